@@ -1,0 +1,79 @@
+import { globSync } from 'node:fs';
+import { realpath, rename, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import which from 'which';
+import { catalogue, type Origins, type ProgramName } from './catalogue.ts';
+import { installFromConda, unpackFromDebian } from './install.ts';
+
+interface Installed {
+  prefix: string;
+  file: string;
+}
+
+/** The path of a program: from PATH, or else installed into `.tools/`. Needs no root. */
+export async function ensureProgram(name: ProgramName): Promise<string> {
+  const onPath = await which(name, { nothrow: true });
+  return onPath ? bypassRabbitmqWrapper(onPath) : writeLauncher(name, await install(name));
+}
+
+/** The path of a shared library, installed into `.tools/`. */
+export async function ensureLibrary(name: ProgramName): Promise<string> {
+  return (await install(name)).file;
+}
+
+async function install(name: ProgramName): Promise<Installed> {
+  const { conda, debian }: Origins = catalogue[name];
+  const failures: unknown[] = [];
+  const attempts = [
+    conda && (async () => locate(await installFromConda(conda.packages), conda.path ?? `bin/${name}`)),
+    debian && (async () => locate(await unpackFromDebian(debian.packages), debian.path)),
+  ];
+  for (const attempt of attempts) {
+    try {
+      if (attempt) return await attempt();
+    } catch (error) {
+      failures.push(error);
+    }
+  }
+  throw new Error(`Could not install ${name}; put it on PATH.\n${failures.map(String).join('\n')}`);
+}
+
+function locate(prefix: string, pattern: string): Installed {
+  const [file] = globSync(pattern, { cwd: prefix });
+  if (!file) throw new Error(`${prefix} has no ${pattern}`);
+  return { prefix, file: join(prefix, file) };
+}
+
+/** A script that points the program at the libraries and helpers installed beside it. */
+async function writeLauncher(name: string, { prefix, file }: Installed): Promise<string> {
+  const find = (...patterns: string[]): string[] =>
+    globSync(patterns, { cwd: prefix }).map((folder) => join(prefix, folder));
+  const searchPaths = {
+    PATH: find('bin', 'usr/bin', 'usr/sbin'),
+    LD_LIBRARY_PATH: find('{usr/,}lib/*-linux-gnu', 'usr/lib/*-linux-gnu/pulseaudio'),
+    ERL_ROOTDIR: find('usr/lib/erlang'),
+  };
+  const exports = Object.entries(searchPaths)
+    .filter(([, folders]) => folders.length > 0)
+    .map(
+      ([variable, folders]) => `export ${variable}=${quote(folders.join(':'))}\${${variable}:+:$${variable}}`,
+    );
+
+  const launcher = join(prefix, `run-${name}`);
+  const draft = `${launcher}.${crypto.randomUUID()}`;
+  await writeFile(draft, ['#!/bin/sh', ...exports, `exec ${quote(file)} "$@"`, ''].join('\n'), {
+    mode: 0o755,
+  });
+  await rename(draft, launcher);
+  return launcher;
+}
+
+const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+
+/** Packaged RabbitMQ commands are wrappers that would swap our node's home, and its cookie, for theirs. */
+async function bypassRabbitmqWrapper(program: string): Promise<string> {
+  const name = basename(program);
+  if (!name.startsWith('rabbitmq')) return program;
+  if (program.startsWith('/usr/sbin/')) return `/usr/lib/rabbitmq/bin/${name}`;
+  return join(await realpath(program), '..', name);
+}

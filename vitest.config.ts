@@ -1,0 +1,39 @@
+import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
+
+const unitTests = 'test/unit/**/*.test.ts';
+const scenarios = 'test/scenarios/**/*.test.ts';
+const globalSetup = 'scripts/test-setup.ts';
+
+const project = (test: TestProjectInlineConfiguration['test']): TestProjectInlineConfiguration => ({
+  extends: true,
+  test,
+});
+
+export default defineConfig({
+  // Our code and the libraries that Node loads itself must share one copy of graphql.
+  resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
+  test: {
+    // Tests wait on conditions, so these only bound a failure. They allow for a busy machine.
+    testTimeout: 120_000,
+    hookTimeout: 300_000,
+    expect: { poll: { timeout: 30_000, interval: 25 } },
+    // Most of a test's time is spent waiting for a server, so workers may outnumber cores.
+    maxWorkers: 3,
+    projects: [
+      project({ name: 'unit', include: [unitTests] }),
+      project({ name: 'embedded', include: [scenarios], env: { WARDBELL_TEST_PROFILE: 'embedded' } }),
+      project({
+        name: 'cluster',
+        include: [scenarios],
+        env: { WARDBELL_TEST_PROFILE: 'cluster' },
+        globalSetup,
+      }),
+      project({
+        name: 'system',
+        include: ['test/**/*.test.ts'],
+        exclude: [unitTests, scenarios],
+        globalSetup,
+      }),
+    ],
+  },
+});
