@@ -1,4 +1,4 @@
-import { spawn, type SpawnOptions } from 'node:child_process';
+import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
@@ -29,6 +29,10 @@ const START_TIMEOUT_MS = 180_000;
 // The pipe from us closes however we end, `kill -9` included; the watcher then kills the child's group.
 const TETHER = 'exec 3<&0; (read -r _ <&3; kill -9 0) & exec "$@" 3<&- </dev/null';
 
+// On an orderly exit they go at once, before their folders are deleted.
+const children = new Set<ChildProcess>();
+process.prependListener('exit', () => children.forEach((child) => child.kill('SIGKILL')));
+
 /** Starts a program that cannot outlive this process. */
 export function launch({ program, args, logFile, ...options }: Launch): RunningProcess {
   const log = openSync(logFile, 'a');
@@ -38,6 +42,7 @@ export function launch({ program, args, logFile, ...options }: Launch): RunningP
     stdio: ['pipe', log, log],
   });
   closeSync(log);
+  children.add(child.on('exit', () => children.delete(child)));
   const exited = once(child, 'exit').then(([code]) => code as number | null);
   const isRunning = (): boolean => child.exitCode === null && child.signalCode === null;
 

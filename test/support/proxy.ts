@@ -31,7 +31,7 @@ export async function startProxy(targetUrl) {
       flush() {
         while (held.length > 0 && mode === 'open' && !self.abandoned) {
           const wait = held[0].due - performance.now();
-          if (wait > 0) return void setTimeout(self.flush, wait).unref();
+          if (wait > 0) return void setTimeout(() => self.flush(), wait).unref();
           held.shift().step();
         }
       },
@@ -46,7 +46,7 @@ export async function startProxy(targetUrl) {
       [upstream, client],
     ]) {
       from.on('error', () => {}); // 'close' follows
-      from.on('close', () => self.pass(() => to.end(self.destroy)));
+      from.on('close', () => self.pass(() => to.end(() => self.destroy())));
       // One chunk at a time, so that a stall or a slow reader pushes back on the sender.
       from.on('data', (chunk) => {
         from.pause();
