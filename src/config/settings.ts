@@ -28,7 +28,9 @@ export const settingsSchema = laneSettingsSchema.extend({
   ringLevel: z.enum(LEVELS).default('MEDIUM').describe('Lower alerts show without ringing.'),
   calmSeconds: duration(0).default(900).describe('How long assessments stay lower before an alert falls.'),
   escalateSeconds: duration().default(120).describe('HIGH or CRITICAL rings again if not acknowledged.'),
-  remindSeconds: duration().default(3600).describe('An acknowledged alert, still HIGH or CRITICAL, rings again.'),
+  remindSeconds: duration()
+    .default(3600)
+    .describe('An acknowledged alert, still HIGH or CRITICAL, rings again.'),
   noDataSeconds: duration().default(900).describe('Silence from a patient that raises a technical alert.'),
   shadow: z.boolean().default(false).describe('Analyse and record the whole line, and tell no terminal.'),
   shadowWards: z.array(z.string().min(1)).max(1000).default([]).describe('The same, for these wards alone.'),

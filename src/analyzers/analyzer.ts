@@ -1,0 +1,27 @@
+import type { Conclusion, VitalValues } from '../base/vocabulary.ts';
+
+/** What an AI is sent about a patient. It holds no name and no bed. Times are ISO 8601, in UTC. */
+export interface AnalysisRequest {
+  requestId: string;
+  productLine: string;
+  patientKey: string;
+  context: Record<string, string | number | boolean>;
+  window: { start: string; end: string };
+  /** Oldest first, one for each source row. */
+  readings: { time: string; values: VitalValues; rejected?: VitalValues }[];
+  /** Each vital's newest known value. */
+  latest: Record<string, { time: string; value: number }>;
+}
+
+export interface ModelUsage {
+  model: string;
+  inputTokens: number | null;
+  outputTokens: number | null;
+}
+
+export interface Analysis extends Conclusion {
+  usage?: ModelUsage;
+}
+
+/** One call to an AI. It throws a CallFailure, and gives up when `signal` aborts. */
+export type Analyzer = (request: AnalysisRequest, signal: AbortSignal) => Promise<Analysis>;

@@ -1,0 +1,54 @@
+import type { EntityManager, MikroORM } from '@mikro-orm/sql';
+import { isDeadlock } from './errors.ts';
+import type { Sql } from './tables.ts';
+
+const DEADLOCK_TRIES = 5;
+
+/** Inside one, query through its own `em` and `sql` alone: on SQLite any other handle waits for ever. */
+export interface Transaction {
+  /** Changes to its entities are written when the work returns, or on `em.flush()`. */
+  em: EntityManager;
+  sql: Sql;
+  afterCommit(effect: () => void): void;
+}
+
+export class Database {
+  readonly orm: MikroORM;
+  readonly dialect: 'mysql' | 'sqlite';
+  readonly sql: Sql;
+
+  constructor(orm: MikroORM, dialect: 'mysql' | 'sqlite') {
+    this.orm = orm;
+    this.dialect = dialect;
+    this.sql = orm.em.fork().getKysely() as unknown as Sql;
+  }
+
+  /** A fresh entity manager, for reading outside a transaction. */
+  get em(): EntityManager {
+    return this.orm.em.fork();
+  }
+
+  /** Runs `work` again from the start after a deadlock, so its other effects belong in `afterCommit`. */
+  async transaction<Result>(work: (tx: Transaction) => Promise<Result> | Result): Promise<Result> {
+    for (let tries = 1; ; tries++) {
+      const effects: (() => void)[] = [];
+      try {
+        const result = await this.sql.transaction().execute(async (sql) => {
+          const em = this.orm.em.fork({ flushMode: 'commit' });
+          em.setTransactionContext(sql);
+          const outcome = await work({ em, sql, afterCommit: (effect) => void effects.push(effect) });
+          await em.flush();
+          return outcome;
+        });
+        for (const effect of effects) effect();
+        return result;
+      } catch (error) {
+        if (!isDeadlock(error) || tries === DEADLOCK_TRIES) throw error;
+      }
+    }
+  }
+
+  close(): Promise<void> {
+    return this.orm.close(true);
+  }
+}

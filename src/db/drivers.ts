@@ -1,0 +1,83 @@
+import { mkdirSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import { dirname } from 'node:path';
+import { EntityCaseNamingStrategy } from '@mikro-orm/core';
+import { MySqlDriver } from '@mikro-orm/mysql';
+import { MikroORM, NodeSqliteDialect, SqliteDriver } from '@mikro-orm/sql';
+import { CompiledQuery, type DatabaseConnection } from 'kysely';
+import type { Pool, PoolConnection } from 'mysql2';
+import { seconds } from '../base/clock.ts';
+import { ENTITIES } from './entities/index.ts';
+
+/** The server drops a silent session after this long, so a frozen process loses its locks. */
+const SERVER_PATIENCE_SECONDS = 7;
+/** We drop idle connections before the server does, so that no query meets one that is closing. */
+const IDLE_MS = seconds(4);
+/** A query with no answer for this long is on a stalled connection. */
+const STALLED_MS = seconds(12);
+
+const shared = {
+  entities: Object.values(ENTITIES),
+  namingStrategy: EntityCaseNamingStrategy,
+  ensureDatabase: false,
+  // Its messages quote queries, and with them patients' names.
+  logger: (): void => {},
+};
+
+export async function openSqlite(file: string): Promise<MikroORM> {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  const orm = new MikroORM({
+    ...shared,
+    driver: SqliteDriver,
+    dbName: file,
+    driverOptions: new NodeSqliteDialect(file),
+  });
+  await orm.connect();
+  for (const pragma of ['busy_timeout = 5000', 'journal_mode = wal', 'synchronous = full']) {
+    await orm.em.execute(`pragma ${pragma}`);
+  }
+  return orm;
+}
+
+/** `patient` lifts the time limits, for migrations and other work that may rightly take minutes. */
+export async function openMysql(url: string, { patient = false } = {}): Promise<MikroORM> {
+  const session = [
+    'set session transaction isolation level read committed',
+    ...(patient
+      ? []
+      : [
+          `set session wait_timeout = ${SERVER_PATIENCE_SECONDS}, ` +
+            `net_write_timeout = ${SERVER_PATIENCE_SECONDS}, innodb_lock_wait_timeout = 10`,
+        ]),
+  ];
+  const orm = new MikroORM({
+    ...shared,
+    driver: MySqlDriver,
+    clientUrl: url,
+    collate: 'utf8mb4_0900_bin',
+    pool: { max: 16 },
+    driverOptions: { connectTimeout: seconds(5), decimalNumbers: true, trace: false },
+    onCreateConnection: async (connection: unknown): Promise<void> => {
+      for (const statement of session) {
+        await (connection as DatabaseConnection).executeQuery(CompiledQuery.raw(statement));
+      }
+    },
+  });
+  await orm.connect();
+  if (!patient) dropSilentConnections((await orm.em.getConnection().getNativeClient()) as Pool);
+  return orm;
+}
+
+/** mysql2 waits for ever on a link that stalls without closing. */
+function dropSilentConnections(pool: Pool): void {
+  const socketOf = (connection: PoolConnection): Socket =>
+    (connection as unknown as { stream: Socket }).stream;
+  pool.on('connection', (connection) => {
+    const socket = socketOf(connection);
+    socket.on('timeout', () =>
+      socket.destroy(Object.assign(new Error('The database stopped answering'), { code: 'ETIMEDOUT' })),
+    );
+  });
+  pool.on('acquire', (connection) => socketOf(connection).setTimeout(STALLED_MS));
+  pool.on('release', (connection) => socketOf(connection).setTimeout(IDLE_MS));
+}

@@ -1,0 +1,81 @@
+import { defineEntity, type InferEntity } from '@mikro-orm/core';
+import type { Episode } from '../../alerts/episodes/episode.ts';
+import type { Notice } from '../../alerts/notice.ts';
+import type { AlertKind, AlertState, Level, NoticeEvent, Verdict } from '../../base/vocabulary.ts';
+import { count, flag, json, key, text, time, uuid, word } from '../columns.ts';
+
+/** One episode, from its first notice to its resolution. What it shows is in its newest notice. */
+export const Alert = defineEntity({
+  name: 'Alert',
+  tableName: 'alert',
+  properties: {
+    id: uuid().primary(),
+    line: key(),
+    kind: word<AlertKind>(),
+    state: word<AlertState>(),
+    level: word<Level>(),
+    stayId: uuid().strictNullable(),
+    patientKey: key().strictNullable(),
+    wardCode: key().strictNullable(),
+    roomId: key().strictNullable(),
+    /** No terminal may see it. */
+    shadow: flag(),
+    latestSeq: count(),
+    /** The newest notice that whoever answers the alert must have seen. */
+    raisedSeq: count(),
+    openedAt: time(),
+    openedLevel: word<Level>(),
+    openedWardCode: key().strictNullable(),
+    updatedAt: time(),
+    firstAcknowledgedAt: time().strictNullable(),
+    /** Cleared when the alert returns to OPEN. */
+    acknowledgedAt: time().strictNullable(),
+    acknowledgedBy: text().strictNullable(),
+    staffId: key().strictNullable(),
+    note: text().strictNullable(),
+    verdict: word<Verdict>().strictNullable(),
+    resolvedAt: time().strictNullable(),
+    /** These three belong to DEVICE alerts. A patient's episodes live in the stay's watch. */
+    deviceKey: word().strictNullable(),
+    episode: json<Episode>().strictNullable(),
+    wakeAt: time().strictNullable(),
+  },
+  indexes: [
+    { properties: ['line', 'state', 'wardCode'] },
+    { properties: ['line', 'id'] },
+    { properties: ['line', 'patientKey', 'openedAt'] },
+    { properties: ['line', 'openedAt'] },
+    { properties: ['line', 'updatedAt'] },
+    { properties: ['line', 'wakeAt'] },
+    { properties: ['deviceKey', 'state'] },
+  ],
+});
+export type Alert = InferEntity<typeof Alert>;
+
+/** The notice log. `body` is the whole immutable notice; the other columns are there to find it by. */
+export const StoredNotice = defineEntity({
+  name: 'StoredNotice',
+  tableName: 'notice',
+  properties: {
+    line: key().primary(),
+    seq: count().primary(),
+    alertId: uuid(),
+    event: word<NoticeEvent>(),
+    kind: word<AlertKind>(),
+    level: word<Level>(),
+    rings: flag(),
+    shadow: flag(),
+    patientKey: key().strictNullable(),
+    wardCode: key().strictNullable(),
+    roomId: key().strictNullable(),
+    createdAt: time(),
+    body: json<Notice>(),
+  },
+  indexes: [
+    { properties: ['line', 'wardCode', 'seq'] },
+    { properties: ['line', 'roomId', 'seq'] },
+    { properties: ['line', 'createdAt'] },
+    { properties: ['alertId'] },
+  ],
+});
+export type StoredNotice = InferEntity<typeof StoredNotice>;

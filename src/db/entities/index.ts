@@ -1,0 +1,16 @@
+import { Alert, StoredNotice } from './alert.ts';
+import { JobLease, LaneState } from './lane.ts';
+import { OutboxRow, Pipeline } from './pipeline.ts';
+import { Stay, StoredReading } from './stay.ts';
+
+/** Every entity, by its table's name. */
+export const ENTITIES = {
+  lane: LaneState,
+  job_lease: JobLease,
+  stay: Stay,
+  reading: StoredReading,
+  pipeline: Pipeline,
+  outbox: OutboxRow,
+  alert: Alert,
+  notice: StoredNotice,
+};

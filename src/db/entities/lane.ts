@@ -1,0 +1,36 @@
+import { defineEntity, type InferEntity } from '@mikro-orm/core';
+import type { Settings } from '../../config/settings.ts';
+import type { Breaker } from '../../pipeline/breaker.ts';
+import { count, json, key, time, uuid } from '../columns.ts';
+
+export type Shadow = Pick<Settings, 'shadow' | 'shadowWards'>;
+
+/** One row per product line, webhook and the device alarms. Every write to a lane first locks this row. */
+export const LaneState = defineEntity({
+  name: 'LaneState',
+  tableName: 'lane',
+  properties: {
+    name: key().primary(),
+    headSeq: count(),
+    /** Notices up to here may be gone, so a cursor below it cannot resume. */
+    purgedSeq: count(),
+    /** Set by updateSettings, over the file's values. */
+    overrides: json<Partial<Settings>>(),
+    /** The shadow in force. It follows the settings, in the transaction that tells the terminals. */
+    shadow: json<Shadow>(),
+    breaker: json<Breaker>(),
+    /** The worker that the next free analyzer slot is kept for. */
+    turn: json<{ workerId: string; until: number }>().strictNullable(),
+    /** When the patient list now in force was read. */
+    listedAt: time(),
+  },
+});
+export type LaneState = InferEntity<typeof LaneState>;
+
+/** Which instance runs a group of timed jobs. */
+export const JobLease = defineEntity({
+  name: 'JobLease',
+  tableName: 'job_lease',
+  properties: { name: key().primary(), ownerId: uuid(), expiresAt: time() },
+});
+export type JobLease = InferEntity<typeof JobLease>;

@@ -1,0 +1,13 @@
+import { join } from 'node:path';
+import type { Environment } from '../config/environment.ts';
+import { Database } from './database.ts';
+import { openMysql, openSqlite } from './drivers.ts';
+
+export const sqliteFile = (env: Environment): string => join(env.dataDir, 'wardbell.sqlite');
+
+/** Succeeds while MySQL is down: connections are made as queries need them. */
+export async function openDatabase(env: Environment, options?: { patient: boolean }): Promise<Database> {
+  return env.cluster
+    ? new Database(await openMysql(env.cluster.databaseUrl, options), 'mysql')
+    : new Database(await openSqlite(sqliteFile(env)), 'sqlite');
+}

@@ -1,0 +1,27 @@
+import type { InferEntity } from '@mikro-orm/core';
+import type { Generated, Kysely } from 'kysely';
+import type { ENTITIES } from './entities/index.ts';
+
+type Column<Value> = Value extends boolean
+  ? 0 | 1
+  : Value extends string | number | null
+    ? Value
+    : Value extends undefined
+      ? never
+      : string;
+
+/** An entity as Kysely sees it: flags are 0 or 1, JSON is text, and a numeric id is generated. */
+type Table<Entity> = {
+  [Name in keyof Entity & string]-?: Name extends 'id'
+    ? NonNullable<Entity[Name]> extends number
+      ? Generated<number>
+      : string
+    : Column<Entity[Name]>;
+};
+
+export type Tables = { [Name in keyof typeof ENTITIES]: Table<InferEntity<(typeof ENTITIES)[Name]>> };
+
+/** Typed SQL without entities, for hot paths and aggregates. */
+export type Sql = Kysely<Tables>;
+
+export const bit = (flag: boolean): 0 | 1 => (flag ? 1 : 0);

@@ -1,0 +1,14 @@
+/** Timed work. One instance runs it at a time, but it must be safe if two overlap for a moment. */
+export interface Job {
+  name: string;
+  /** Jobs that share a lease run on the same instance: a lane's name, or HOUSEKEEPING. */
+  lease: string;
+  /** A cron expression with seconds, or the milliseconds between starts, read anew for each run. */
+  every: string | (() => number);
+  /** `stopping` aborts at shutdown: long work should then return between batches. */
+  run(stopping: AbortSignal): Promise<void>;
+  close?(): Promise<void>;
+}
+
+export const HOUSEKEEPING = ':housekeeping';
+export const EVERY_SECOND = '* * * * * *';

@@ -1,0 +1,48 @@
+import type { LaneSettings, Settings } from '../config/settings.ts';
+import type { Transaction } from '../db/database.ts';
+import type { LaneState } from '../db/entities/lane.ts';
+import type { Pipeline } from '../db/entities/pipeline.ts';
+
+/** A transaction that holds its lane's lock, so nothing else changes the lane's stays, pipelines or alerts. */
+export interface LaneTransaction extends Transaction {
+  lane: LaneState;
+  settings: Settings;
+  now: number;
+}
+
+/**
+ * What is particular to one kind of work. The engine does the rest: outbox, leases, retries, breaker, log
+ * and repair. Hooks get whole batches, so that their queries do not grow with the load.
+ */
+export interface Lane<Request extends object = object, Answer = unknown> {
+  name: string;
+  /** From the file. updateSettings can override them. */
+  settings: LaneSettings | Settings;
+  /** The error code of a call that ran out of time. */
+  timeoutCode: string;
+  /** The error code of a call that threw anything but a CallFailure, or whose worker went silent. */
+  failureCode: string;
+
+  /** Sets `request` on pipelines that were created without one, as they are first claimed. */
+  prepare?(tx: LaneTransaction, pipelines: Pipeline[]): Promise<void>;
+  /** One attempt, outside any transaction. It throws a CallFailure, and gives up when `signal` aborts. */
+  call(pipelineId: string, request: Request, signal: AbortSignal): Promise<Answer>;
+  /** Sets `result` on pipelines that have just become DONE, and acts on the answers. */
+  record(tx: LaneTransaction, answered: { pipeline: Pipeline; answer: Answer }[]): Promise<void>;
+  /** Follows every change of state that the engine makes, in its transaction. A replay lists both pipelines. */
+  changed?(tx: LaneTransaction, pipelines: Pipeline[]): Promise<void>;
+}
+
+/** A failed attempt. Its code and detail are stored and shown, so they never quote what the other side sent. */
+export class CallFailure extends Error {
+  readonly code: string;
+  readonly retryable: boolean;
+  readonly retryAfterMs: number;
+
+  constructor(code: string, detail: string, { retryable = true, retryAfterMs = 0 } = {}) {
+    super(detail);
+    this.code = code;
+    this.retryable = retryable;
+    this.retryAfterMs = retryAfterMs;
+  }
+}

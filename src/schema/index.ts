@@ -1,0 +1,5 @@
+import type { GraphQLSchema } from 'graphql';
+import { builder } from './builder.ts';
+import './common.ts';
+
+export const schema: GraphQLSchema = builder.toSchema();
