@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { existsSync, globSync } from 'node:fs';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { lock } from 'proper-lockfile';
@@ -44,7 +44,16 @@ export function unpackFromDebian(packages: string[]): Promise<string> {
       await execute('dpkg', ['--extract', archive, prefix]);
     }
     await rm(scratch, { recursive: true });
+    await relocateErlang(prefix);
   });
+}
+
+/** Debian writes Erlang's folder into its start script. */
+async function relocateErlang(prefix: string): Promise<void> {
+  const root = join(prefix, 'usr/lib/erlang');
+  const script = join(root, 'bin/erl');
+  if (!existsSync(script)) return;
+  await writeFile(script, (await readFile(script, 'utf8')).replaceAll('=/usr/lib/erlang', `="${root}"`));
 }
 
 /** Test files run in parallel and may be interrupted, hence the lock and the marker written last. */

@@ -23,25 +23,26 @@ export async function ensureLibrary(name: ProgramName): Promise<string> {
 
 async function install(name: ProgramName): Promise<Installed> {
   const { conda, debian }: Origins = catalogue[name];
-  const failures: unknown[] = [];
-  const attempts = [
-    conda && (async () => locate(await installFromConda(conda.packages), conda.path ?? `bin/${name}`)),
-    debian && (async () => locate(await unpackFromDebian(debian.packages), debian.path)),
-  ];
-  for (const attempt of attempts) {
-    try {
-      if (attempt) return await attempt();
-    } catch (error) {
-      failures.push(error);
+  try {
+    if (conda && (await which('micromamba', { nothrow: true }))) {
+      const prefix = await installFromConda(conda.packages);
+      return { prefix, file: join(prefix, conda.path ?? `bin/${name}`) };
     }
+  } catch (error) {
+    if (!debian) throw error;
+    process.stderr.write(`conda-forge could not supply ${name}, so trying Debian. ${String(error)}\n`);
   }
-  throw new Error(`Could not install ${name}; put it on PATH.\n${failures.map(String).join('\n')}`);
-}
+  if (!debian || !(await which('apt-get', { nothrow: true }))) {
+    throw new Error(`${name} is not on PATH, and this machine has no way to install it.`);
+  }
 
-function locate(prefix: string, pattern: string): Installed {
-  const [file] = globSync(pattern, { cwd: prefix });
-  if (!file) throw new Error(`${prefix} has no ${pattern}`);
-  return { prefix, file: join(prefix, file) };
+  const prefix = await unpackFromDebian(debian.packages);
+  // The file may belong to a dependency that the machine already has, and that was not unpacked.
+  const [file] = [prefix, '/'].flatMap((root) =>
+    globSync(debian.path, { cwd: root }).map((found) => join(root, found)),
+  );
+  if (!file) throw new Error(`Debian's ${debian.packages.join(', ')} has no ${debian.path}`);
+  return { prefix, file };
 }
 
 /** A script that points the program at the libraries and helpers installed beside it. */
@@ -51,7 +52,6 @@ async function writeLauncher(name: string, { prefix, file }: Installed): Promise
   const searchPaths = {
     PATH: find('bin', 'usr/bin', 'usr/sbin'),
     LD_LIBRARY_PATH: find('{usr/,}lib/*-linux-gnu', 'usr/lib/*-linux-gnu/pulseaudio'),
-    ERL_ROOTDIR: find('usr/lib/erlang'),
   };
   const exports = Object.entries(searchPaths)
     .filter(([, folders]) => folders.length > 0)
