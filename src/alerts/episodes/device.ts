@@ -1,0 +1,62 @@
+// The alert of one device and alarm code.
+import { seconds } from '../../base/clock.ts';
+import { rank, type Finding, type Level, type Location } from '../../base/vocabulary.ts';
+import { act, after, move, nextRingAt, open, raise, resolve, ringIfDue, update } from './episode.ts';
+import type { Action, Change, Content, Episode } from './episode.ts';
+import { earliest, type Policy } from './policy.ts';
+
+export type DeviceEvent =
+  | { type: 'alarm'; level: Level; summary: string; findings: Finding[]; location: Location }
+  | { type: 'diagnosed'; level: Level; summary: string; findings: Finding[]; suggestions: string[] }
+  | { type: 'action'; action: Action }
+  | { type: 'tick' };
+
+/** Only an acknowledgement ends a device alert, and in shadow none comes: there it lapses instead. */
+function lapseAt(episode: Episode, policy: Policy): number | null {
+  return policy.inShadow(episode.location) ? episode.attendedAt + seconds(policy.settings.calmSeconds) : null;
+}
+
+export function deviceWakeAt(episode: Episode, policy: Policy): number | null {
+  return episode.state === 'RESOLVED'
+    ? null
+    : earliest([nextRingAt(episode, policy), lapseAt(episode, policy)]);
+}
+
+function join(episode: Episode, content: Content, location: Location, policy: Policy): Change[] {
+  const moves = move(episode, location, policy);
+  if (rank(content.level) <= rank(episode.level)) return moves;
+  return [...moves, raise(after(episode, moves) ?? episode, content, 'LEVEL_ROSE', policy)];
+}
+
+function changesOf(episode: Episode | null, event: DeviceEvent, policy: Policy): Change[] {
+  if (event.type === 'alarm') {
+    const content = { ...event, suggestions: [], assessedBy: null };
+    if (episode) return join(episode, content, event.location, policy);
+    return [open('DEVICE', content, event.location, 'NEW_ALERT', policy)];
+  }
+  if (!episode) return [];
+  if (event.type === 'diagnosed') {
+    const content: Content = { ...event, assessedBy: 'AI' };
+    if (rank(event.level) > rank(episode.level)) return [raise(episode, content, 'LEVEL_ROSE', policy)];
+    // A model may add to what the device said, but never plays it down.
+    return [update(episode, { ...content, level: episode.level }, 'DIAGNOSED')];
+  }
+  if (event.type === 'action') {
+    return event.action.type === 'acknowledge'
+      ? [resolve(episode, 'BY_STAFF')]
+      : act(episode, event.action, policy);
+  }
+  const lapsed = policy.now >= (lapseAt(episode, policy) ?? Infinity);
+  return lapsed ? [resolve(episode, 'CLEARED')] : ringIfDue(episode, policy);
+}
+
+/** The episode that comes back is null once it is resolved; the last change then holds its final form. */
+export function stepDevice(
+  before: Episode | null,
+  event: DeviceEvent,
+  policy: Policy,
+): { episode: Episode | null; changes: Change[] } {
+  const episode = after(before, []);
+  const changes = changesOf(episode, event, policy);
+  return { episode: after(episode, changes), changes };
+}

@@ -1,0 +1,83 @@
+// Alerts about the watching itself: silence from a patient or sensor, or nobody there to hear.
+import { vitalName } from '../../analyzers/rules/explain.ts';
+import { median } from '../../analyzers/rules/score.ts';
+import { samplesOf } from '../../analyzers/rules/trace.ts';
+import { seconds } from '../../base/clock.ts';
+import { open, resolve, type Content } from './episode.ts';
+import type { Policy } from './policy.ts';
+import type { Step, Watch } from './state.ts';
+import { WORDING } from './wording.ts';
+
+const GAPS_KEPT = 5;
+
+/** The longest silence that is still usual for this stay. */
+function silenceLimit({ gaps }: Watch, { settings, rules }: Policy): number {
+  return Math.max(seconds(settings.noDataSeconds), Math.ceil(rules.noDataGaps * (median(gaps) ?? 0)));
+}
+
+/** Notes a reading's arrival, and tells whether it ends an unusually long silence. */
+export function hear({ watch, policy }: Step, time: number): boolean {
+  const gap = time - (watch.newestAt ?? time);
+  if (gap < 0) return false;
+  const resumes = gap > silenceLimit(watch, policy);
+  if (resumes) watch.resumedAt = time;
+  if (gap > 0) watch.gaps = [...watch.gaps, gap].slice(-GAPS_KEPT);
+  watch.newestAt = time;
+  watch.heardAt = policy.now;
+  return resumes;
+}
+
+export function noDataAt(watch: Watch, policy: Policy): number | null {
+  if (watch.leftAt || watch.heardAt === null || policy.sourceDown || 'NO_DATA' in watch.technical)
+    return null;
+  return watch.heardAt + silenceLimit(watch, policy);
+}
+
+function hasStopped(code: string, known: boolean, watch: Watch, policy: Policy): boolean {
+  const [previous, last] = samplesOf(watch.trace, code).slice(-2);
+  if (!previous || !last || last[0] - previous[0] > seconds(policy.rules.continuousSeconds)) return false;
+  const newestAt = watch.newestAt ?? last[0];
+  if (known) return newestAt - last[0] >= seconds(policy.settings.noDataSeconds);
+  // After a silence of all vitals, each gets the full time to come back.
+  return newestAt - Math.max(last[0], watch.resumedAt) >= silenceLimit(watch, policy);
+}
+
+function troubles(watch: Watch, heard: boolean, policy: Policy): Map<string, [string, string]> {
+  const words = WORDING[policy.locale];
+  const found = new Map<string, [string, string]>();
+  if (watch.leftAt) return found;
+  const silent = 'NO_DATA' in watch.technical ? !heard : policy.now >= (noDataAt(watch, policy) ?? Infinity);
+  if (silent) found.set('NO_DATA', words.NO_DATA);
+  for (const vital of policy.rules.watchedVitals) {
+    const code = `${vital.toUpperCase()}_LOST`;
+    if (!hasStopped(vital, code in watch.technical, watch, policy)) continue;
+    found.set(code, words.signalLost(vitalName(vital, policy.locale)));
+  }
+  if (watch.coverageGap) found.set(watch.coverageGap, words[watch.coverageGap]);
+  return found;
+}
+
+/** Opens an alert for each new trouble, and resolves those whose trouble is over. */
+export function reviewTechnical({ watch, policy, changes }: Step, heard: boolean): void {
+  watch.heardAt = policy.sourceDown ? null : (watch.heardAt ?? policy.now);
+  const found = troubles(watch, heard, policy);
+  const technical: Watch['technical'] = {};
+  for (const [code, episode] of Object.entries(watch.technical)) {
+    if (found.delete(code)) technical[code] = episode;
+    else if (episode) changes.push(resolve(episode, watch.leftAt ? 'LEFT_CARE' : 'CLEARED'));
+  }
+  for (const [code, [summary, suggestion]] of found) {
+    const findings = [{ code, text: null }];
+    const content: Content = {
+      level: 'MEDIUM',
+      summary,
+      findings,
+      suggestions: [suggestion],
+      assessedBy: null,
+    };
+    const change = open('TECHNICAL', content, watch.location, 'NEW_ALERT', policy);
+    changes.push(change);
+    technical[code] = change.episode;
+  }
+  watch.technical = technical;
+}

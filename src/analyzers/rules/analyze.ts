@@ -1,0 +1,34 @@
+import { atLeast, type Conclusion, type Locale, type Reading, type Vital } from '../../base/vocabulary.ts';
+import { profileNamed, type Rules } from '../../config/rules.ts';
+import { explain } from './explain.ts';
+import { scoreTrace } from './score.ts';
+import { momentsOf, withReading, type Trace } from './trace.ts';
+
+/**
+ * The rules' conclusion on one window of screened readings: that of its worst moment.
+ * `latest` supplies the vitals that carry forward into it; those taken after it are ignored.
+ */
+export function analyzeByRules(
+  readings: Reading[],
+  latest: Vital[],
+  profileName: string,
+  rules: Rules,
+  locale: Locale,
+): Conclusion {
+  const profile = profileNamed(rules, profileName);
+  const start = readings.reduce((least, { time }) => Math.min(least, time), Infinity);
+  const end = readings.reduce((most, { time }) => Math.max(most, time), -Infinity);
+  const carried = latest
+    .filter(({ time }) => time <= end)
+    .map(({ code, value, time }) => ({ time, values: { [code]: value } }));
+
+  let trace: Trace = {};
+  let worst = scoreTrace(trace, end, end, profile, rules);
+  for (const moment of momentsOf([...carried, ...readings], end)) {
+    trace = withReading(trace, moment, rules);
+    if (moment.time < start) continue;
+    const score = scoreTrace(trace, moment.time, moment.until, profile, rules);
+    if (atLeast(score.level, worst.level)) worst = score;
+  }
+  return explain(worst, profile, rules, locale);
+}
