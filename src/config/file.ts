@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { devicesSchema } from './devices.ts';
+import { lineNameSchema, lineSchema } from './line.ts';
+import { metricsSchema } from './metrics.ts';
+import { retentionSchema } from './retention.ts';
+import { webhooksSchema } from './webhooks.ts';
+
+/** The whole of wardbell.yaml. */
+export const fileSchema = z.strictObject({
+  lines: z
+    .record(lineNameSchema, lineSchema)
+    .prefault({})
+    .describe('Product lines, such as ICU and ANES, by name.'),
+  devices: devicesSchema.optional(),
+  webhooks: webhooksSchema,
+  metrics: metricsSchema,
+  retention: retentionSchema,
+});
+export type ConfigFile = z.output<typeof fileSchema>;
