@@ -1,0 +1,92 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { RedisPubSub } from 'graphql-redis-subscriptions';
+import { Redis, type RedisOptions } from 'ioredis';
+import { v7 } from 'uuid';
+import { seconds } from '../base/clock.ts';
+import type { Log } from '../base/log.ts';
+
+const PING_MS = seconds(1);
+/** A link that leaves a command unanswered for this long has stalled, and is replaced. */
+const STALLED_MS = seconds(3);
+/** How long `listen` waits for Redis to confirm. The subscription stays queued after that. */
+const CONFIRM_MS = 500;
+
+interface Envelope {
+  from?: string;
+  message: unknown;
+}
+
+const ignore = (): void => {};
+
+/** Carries the bus between instances. */
+export class RedisLink {
+  private readonly id = v7();
+  private readonly channels = new Map<string, Promise<unknown>>();
+  private readonly namespace: string;
+  private readonly deliver: (channel: string, message: unknown) => void;
+  private readonly links: Redis[];
+  private readonly pubsub: RedisPubSub;
+  private readonly pinger: NodeJS.Timeout;
+
+  constructor(url: string, namespace: string, log: Log, deliver: RedisLink['deliver']) {
+    this.namespace = namespace;
+    this.deliver = deliver;
+    // Old news is useless, so the publisher drops what it cannot send. Subscriptions wait as long as it takes.
+    const publisher = connect(url, log.child({ link: 'publisher' }), {
+      enableOfflineQueue: false,
+      autoResendUnfulfilledCommands: false,
+      maxRetriesPerRequest: 0,
+    });
+    const subscriber = connect(url, log.child({ link: 'subscriber' }), { maxRetriesPerRequest: null });
+    this.links = [publisher, subscriber];
+    this.pubsub = new RedisPubSub({ publisher, subscriber });
+    // A subscriber never writes, so without these it would not notice that its link is dead.
+    this.pinger = setInterval(() => {
+      for (const link of this.links) if (link.status === 'ready') link.ping().catch(ignore);
+    }, PING_MS).unref();
+  }
+
+  publish(channel: string, message: unknown): void {
+    this.pubsub.publish<Envelope>(`${this.namespace}:${channel}`, { from: this.id, message }).catch(ignore);
+  }
+
+  async listen(channel: string): Promise<void> {
+    if (!this.channels.has(channel)) {
+      const confirmed = this.pubsub.subscribe(`${this.namespace}:${channel}`, (envelope: Envelope | null) => {
+        if (envelope?.from !== undefined && envelope.from !== this.id)
+          this.deliver(channel, envelope.message);
+      });
+      this.channels.set(channel, Promise.race([confirmed.catch(ignore), sleep(CONFIRM_MS)]));
+    }
+    await this.channels.get(channel);
+  }
+
+  healthy(): boolean {
+    return this.links.every((link) => link.status === 'ready');
+  }
+
+  close(): void {
+    clearInterval(this.pinger);
+    for (const link of this.links) link.disconnect();
+  }
+}
+
+function connect(url: string, log: Log, options: Omit<RedisOptions, 'replyMapping'>): Redis {
+  const link = new Redis(url, {
+    connectTimeout: STALLED_MS,
+    socketTimeout: STALLED_MS,
+    disconnectTimeout: 100,
+    retryStrategy: (tries) => Math.min(tries * 100, seconds(1)),
+    ...options,
+  });
+  let down = false;
+  link.on('error', (err) => {
+    if (!down) log.warn({ err }, 'Redis is unreachable; notices come from the database meanwhile');
+    down = true;
+  });
+  link.on('ready', () => {
+    if (down) log.info('Redis is back');
+    down = false;
+  });
+  return link;
+}
