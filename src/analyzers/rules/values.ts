@@ -1,7 +1,7 @@
 const NAMES = {
   hr: 'hr heartrate ecghr 心率',
   pulse: 'pulse pulserate pr 脉搏 脉率',
-  spo2: 'spo2 o2sat sao2 sat sats saturation o2saturation oxygensaturation 血氧 血氧饱和度',
+  spo2: 'spo2 o2sat sat sats saturation o2saturation oxygensaturation 血氧 血氧饱和度',
   rr: 'rr resp resprate respiration respirationrate respiratoryrate 呼吸 呼吸频率',
   sbp: 'sbp sys systolic systolicbp sysbp bpsys sysabp abpsys nisysabp nbpsys nibpsys 收缩压',
   dbp: 'dbp dia dias diastolic diastolicbp diasbp bpdia diasabp abpdias nidiasabp nbpdias nibpdia 舒张压',

@@ -1,0 +1,63 @@
+import { resolve } from 'node:path';
+import { Command, Option } from 'commander';
+import type { ReadOptions } from '../recordings/options.ts';
+import { collect, numberFrom, reportSkipped, withReadOptions } from './recording-options.ts';
+
+interface Options extends ReadOptions {
+  to: string;
+  speed: number;
+  ward?: string[];
+  discharge?: boolean;
+}
+
+async function simulate(paths: string[], options: Options): Promise<void> {
+  const [{ SingleBar }, { stringify }, { readRecordings }, { play }, { openWardDatabase, WARD_SOURCE }] =
+    await Promise.all([
+      import('cli-progress'),
+      import('yaml'),
+      import('../recordings/files.ts'),
+      import('../recordings/play.ts'),
+      import('../recordings/ward-database.ts'),
+    ]);
+  const skipped: string[] = [];
+  const recordings = [...readRecordings(paths, options, (path) => skipped.push(path))];
+  reportSkipped(skipped);
+  await using database = await openWardDatabase(options.to);
+
+  // A server's address holds its password, so that stays out of the output.
+  const url = options.to.startsWith('sqlite:')
+    ? `sqlite:${resolve(options.to.slice(7))}`
+    : '${ICU_SOURCE_URL}';
+  console.log(
+    '# This configuration reads the simulated ward. Save it as wardbell.yaml and run `wardbell serve`.',
+  );
+  console.log(stringify({ lines: { ICU: { source: { url, ...WARD_SOURCE } } } }, { blockQuote: 'folded' }));
+
+  const total = recordings.reduce((sum, { readings }) => sum + readings.length, 0);
+  const format = '{bar} {percentage}% | {value}/{total} readings | {duration_formatted}';
+  const bar = new SingleBar({ format, noTTYOutput: true, notTTYSchedule: 5000, linewrap: true });
+  bar.start(total, 0);
+  try {
+    const { speed, ward: wards = ['W1'], discharge = false } = options;
+    await play(recordings, database, { speed, wards, discharge }, (written) => bar.update(written));
+  } finally {
+    bar.stop();
+  }
+  console.error(`Done. Patients: ${recordings.length}. Readings: ${total}.`);
+}
+
+export const simulateCommand: Command = withReadOptions(
+  new Command('simulate')
+    .description("Plays recordings into a database, as a hospital's system would write them.")
+    .argument('<files...>', 'delimited tables, one patient each, or folders of them')
+    .addOption(
+      new Option('--to <url>', 'sqlite:PATH, or mysql://… with an account that can create tables')
+        .env('SIMULATE_URL')
+        .default('sqlite:.wardbell/simulated.db'),
+    )
+    .option('--speed <factor>', 'recorded seconds per real second', numberFrom(0.001), 60)
+    .option('--ward <code>', 'where patients lie; repeat it to spread them over wards (default: W1)', collect)
+    .option('--discharge', 'discharge each patient when their recording ends'),
+)
+  .addHelpText('after', '\nExample:\n  wardbell simulate recordings/ --speed 600 > wardbell.yaml')
+  .action(simulate);

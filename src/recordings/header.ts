@@ -1,0 +1,96 @@
+// Finds a table's header, and what each of its columns means.
+import Papa from 'papaparse';
+import { parseNumber, plainName, vitalCode } from '../analyzers/rules/values.ts';
+import { RowError, type ReadOptions } from './options.ts';
+import { isTimeName } from './times.ts';
+
+/** What a column, or a long table's parameter, holds. */
+export type Meaning =
+  | { kind: 'vital'; code: string; cuff: boolean; fahrenheit: boolean }
+  | { kind: 'pressures' | 'age' | 'profile' | 'label' };
+
+export interface Header {
+  delimiter: string;
+  /** Counted from 0. */
+  row: number;
+  names: string[];
+  /** One column, or a date's and a clock's. */
+  time: number[];
+  patient: number | undefined;
+  /** For a table with one row per measurement. */
+  long: { name: number; value: number } | undefined;
+  meanings: [column: number, meaning: Meaning][];
+}
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const SEARCHED = { characters: 65_536, rows: 50 };
+const PATIENT = /^(patient(id|key)?|pid|(subject|stay|icustay|case)id|患者(编号|id)?|住院号)$/;
+const PARAMETER = /^(parameter|param|code|item|variable|vital|measurement|项目)$/;
+const VALUE = /^(value|valuenum|result|数?值)$/;
+const DATE = /^(date|日期)$/;
+
+export function meaningOf(name: string, { label }: ReadOptions): Meaning | undefined {
+  const plain = plainName(name);
+  if (label !== undefined && plain === plainName(label)) return { kind: 'label' };
+  if (plain === 'age' || plain === '年龄') return { kind: 'age' };
+  if (plain === 'profile') return { kind: 'profile' };
+  if (/^(bp|nibp|bloodpressure|血压)$/.test(plain)) return { kind: 'pressures' };
+  const code = vitalCode(name);
+  const fahrenheit = code === 'temp' && /\bf\b|℉|fahrenheit/i.test(name);
+  return code === undefined ? undefined : { kind: 'vital', code, cuff: /^(ni|nbp)/.test(plain), fahrenheit };
+}
+
+function timeColumns(names: string[], { timeColumn }: ReadOptions): number[] {
+  if (timeColumn !== undefined) {
+    return [names.findIndex((name) => plainName(name) === plainName(timeColumn))].filter(
+      (index) => index >= 0,
+    );
+  }
+  const date = names.findIndex((name) => DATE.test(plainName(name)));
+  const named = names.findIndex((name) => /time|时间/i.test(name) && isTimeName(name));
+  return [date, named >= 0 ? named : names.findIndex(isTimeName)].filter((index) => index >= 0);
+}
+
+function headerAt(
+  rows: string[][],
+  row: number,
+  delimiter: string,
+  options: ReadOptions,
+): Header | undefined {
+  const names = (rows[row] ?? []).map((name) => name.trim());
+  const plain = names.map(plainName);
+  const column = (pattern: RegExp): number | undefined => {
+    const index = plain.findIndex((name) => pattern.test(name));
+    return index < 0 ? undefined : index;
+  };
+  const [name, value] = [column(PARAMETER), column(VALUE)];
+  const long = name !== undefined && value !== undefined ? { name, value } : undefined;
+  const meanings = names.flatMap((text, index): Header['meanings'] => {
+    const meaning = meaningOf(text, options);
+    return meaning ? [[index, meaning]] : [];
+  });
+  const vitals = meanings.filter(([, { kind }]) => kind === 'vital' || kind === 'pressures');
+  if (!long && vitals.length === 0) return undefined;
+
+  const time = timeColumns(names, options);
+  if (time.length > 0) return { delimiter, row, names, time, patient: column(PATIENT), long, meanings };
+  // Prose can name vitals too. Only numbers beneath them make this a table.
+  const columns = long ? [long.value] : vitals.map(([index]) => index);
+  const below = rows.slice(row + 1).filter((cells) => cells.length === names.length);
+  if (!below.some((cells) => columns.some((index) => parseNumber(cells[index]) !== undefined)))
+    return undefined;
+  throw new RowError(row + 1, 'no column gives the time. Call one "Time", or name it with --time-column.');
+}
+
+/** Undefined for a text that is no table of vitals. Titles and notes may stand above the header. */
+export function findHeader(text: string, options: ReadOptions): Header | undefined {
+  const top = text.slice(0, SEARCHED.characters);
+  for (const delimiter of DELIMITERS.filter((candidate) => top.includes(candidate))) {
+    const rows = Papa.parse<string[]>(top, { delimiter, newline: '\n', preview: SEARCHED.rows }).data;
+    for (const [row, cells] of rows.entries()) {
+      const header = cells.length > 1 ? headerAt(rows, row, delimiter, options) : undefined;
+      if (header) return header;
+    }
+  }
+  return undefined;
+}

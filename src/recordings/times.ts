@@ -1,0 +1,125 @@
+// A recording's time column: elapsed time, a clock, or dates. Only the spacing matters, so zoneless times are UTC.
+import { DateTime, type TokenParser } from 'luxon';
+import { parseNumber, plainName } from '../analyzers/rules/values.ts';
+import { days, hours, minutes, seconds } from '../base/clock.ts';
+import { RowError, type DateOrder, type ReadOptions, type TimeUnit } from './options.ts';
+
+export interface TimeCell {
+  row: number;
+  text: string;
+}
+
+const UNITS: Record<TimeUnit, [length: number, names: RegExp]> = {
+  ms: [1, /^(ms|msec|milliseconds?|毫秒)$/],
+  s: [seconds(1), /^(s|secs?|seconds?|秒)$/],
+  min: [minutes(1), /^(mins?|minutes?|分钟?)$/],
+  // ICULOS is the hours since admission, in PhysioNet's 2019 challenge.
+  h: [hours(1), /^(h|hrs|hours?|iculos|小时)$/],
+  d: [days(1), /^(d|days?|天)$/],
+};
+const TIME_NAME =
+  /^(t|time|timestamp|datetime|(record|chart|measure|obs)(ed)?(time|at)|takenat|elapsed(time)?|offset|(记录|测量)?时间)$/;
+
+function unitOf(word: string): number | undefined {
+  return Object.values(UNITS).find(([, names]) => names.test(word))?.[0];
+}
+
+/** `Time [min]` and `time_min` both become ['time', 'min']. */
+const wordsOf = (name: string): string[] => name.toLowerCase().match(/\p{L}+/gu) ?? [];
+
+export function isTimeName(name: string): boolean {
+  const words = wordsOf(name);
+  const hasUnit = unitOf(words.at(-1) ?? '') !== undefined;
+  return TIME_NAME.test(plainName(name)) || (hasUnit && TIME_NAME.test(words.slice(0, -1).join('') || 't'));
+}
+
+const CLOCK =
+  /(?:^|[\sT,]+)(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?\s*(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?$/i;
+const NAMED_MONTHS = ['d MMM yyyy', 'd MMMM yyyy', 'MMM d yyyy', 'MMMM d yyyy', 'd MMM yy'];
+const parsersOf = (formats: string[]): TokenParser[] =>
+  ['yyyy M d', 'yyyyMMdd', ...formats, ...NAMED_MONTHS].map((format) =>
+    DateTime.buildFormatParser(format, { locale: 'en' }),
+  );
+const DATE_PARSERS: Record<DateOrder, TokenParser[]> = {
+  dmy: parsersOf(['d M yyyy', 'd M yy']),
+  mdy: parsersOf(['M d yyyy', 'M d yy']),
+};
+
+function parseDate(text: string, order: DateOrder): number {
+  const words = text.replace(/[\s,./年月日-]+/g, ' ').trim();
+  for (const parser of DATE_PARSERS[order]) {
+    const date = DateTime.fromFormatParser(words, parser, { zone: 'utc', locale: 'en' });
+    if (date.isValid) return date.toMillis();
+  }
+  return NaN;
+}
+
+function splitClock(text: string): { date: string; clock: number } {
+  const match = CLOCK.exec(text);
+  if (!match) return { date: text, clock: 0 };
+  const [, hour, minute, second = '0', half, zone = ''] = match;
+  const hourOfDay = half ? (Number(hour) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hour);
+  const [, sign, zoneHours = 0, zoneMinutes = 0] = /([+-])(\d\d):?(\d\d)?/.exec(zone) ?? [];
+  const offset = (sign === '-' ? -1 : 1) * (hours(Number(zoneHours)) + minutes(Number(zoneMinutes)));
+  const clock = hours(hourOfDay) + minutes(Number(minute)) + seconds(Number(second.replace(',', '.')));
+  return { date: text.slice(0, match.index), clock: clock - offset };
+}
+
+function parseElapsed(cells: TimeCell[], column: string, { timeUnit }: ReadOptions): number[] {
+  return cells.map(({ row, text }) => {
+    const unit = unitOf(timeUnit ?? wordsOf(column).at(-1) ?? '');
+    if (!unit)
+      throw new RowError(row, `"${column}" holds numbers but names no unit. Add --time-unit s, min or h.`);
+    const count = parseNumber(text);
+    if (count === undefined)
+      throw new RowError(row, `"${text}" is not a plain number, like the other times.`);
+    return Math.round(count * unit);
+  });
+}
+
+/** Hours may run past 24, or start again at midnight. */
+function unwrapClocks(clocks: number[]): number[] {
+  const backwards = clocks.filter((clock, index) => clock < (clocks[index - 1] ?? 0)).length;
+  const forwards = clocks.filter((clock, index) => clock > (clocks[index - 1] ?? Infinity)).length;
+  if (clocks.some((clock) => clock >= days(1))) return clocks;
+  let day = 0;
+  return clocks.map((clock, index) => {
+    const step = clock - (clocks[index - 1] ?? clock);
+    if (backwards <= forwards && step < -hours(12)) day++;
+    if (backwards > forwards && step > hours(12)) day--;
+    return days(day) + clock;
+  });
+}
+
+function parseCalendar(cells: TimeCell[], { dateOrder }: ReadOptions): number[] {
+  const parts = cells.map(({ text }) => splitClock(text));
+  if (parts.every(({ date }) => date === '')) return unwrapClocks(parts.map(({ clock }) => clock));
+
+  const dates = [...new Set(parts.map(({ date }) => date))];
+  const timesIn = (order: DateOrder): number[] => {
+    const midnights = new Map(dates.map((date) => [date, parseDate(date, order)]));
+    return parts.map(({ date, clock }) => (midnights.get(date) ?? NaN) + clock);
+  };
+  const [dayFirst, monthFirst] = [timesIn(dateOrder ?? 'dmy'), timesIn(dateOrder ?? 'mdy')];
+  const [times, other] = [dayFirst, monthFirst].filter((reading) => !reading.includes(NaN));
+  if (!times) {
+    const cell = cells[Math.max(dayFirst.findIndex(Number.isNaN), monthFirst.findIndex(Number.isNaN))];
+    throw new RowError(
+      cell?.row ?? 0,
+      `"${cell?.text}" is not a time. Write it as 2027-01-31 14:05, or as 14:05.`,
+    );
+  }
+  const shift = (index: number): number => (times[index] ?? 0) - ((other ?? times)[index] ?? 0);
+  const doubtful = cells.find((_, index) => shift(index) !== shift(0));
+  if (!doubtful) return times;
+  throw new RowError(
+    doubtful.row,
+    `"${doubtful.text}" may have its day or its month first. Add --date-order dmy or mdy.`,
+  );
+}
+
+/** The cells' times in milliseconds. They are read together, because one cell can settle how all are meant. */
+export function parseTimes(cells: TimeCell[], column: string, options: ReadOptions): number[] {
+  const isElapsed = /^[+-]?[\d.,]+$/.test(cells[0]?.text ?? '') && !/\..*\./.test(cells[0]?.text ?? '');
+  return isElapsed ? parseElapsed(cells, column, options) : parseCalendar(cells, options);
+}
