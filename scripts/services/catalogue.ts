@@ -50,6 +50,8 @@ export const catalogue = {
   java: { conda: { packages: ['openjdk=17'] } },
   python3: { conda: { packages: ['python=3'] }, debian: { packages: ['python3'], path: 'usr/bin/python3' } },
   curl: { conda: { packages: ['curl'] }, debian: { packages: ['curl'], path: 'usr/bin/curl' } },
+  jq: { conda: { packages: ['jq'] }, debian: { packages: ['jq'], path: 'usr/bin/jq' } },
+  'gson.jar': { debian: { packages: ['libgoogle-gson-java'], path: 'usr/share/java/gson.jar' } },
   openssl: { conda: { packages: ['openssl'] }, debian: { packages: ['openssl'], path: 'usr/bin/openssl' } },
   'docker-compose': {
     conda: { packages: ['docker-compose'] },
