@@ -1,4 +1,5 @@
 import { Alert, StoredNotice } from './alert.ts';
+import { RollUp, RollUpMark } from './history.ts';
 import { JobLease, LaneState } from './lane.ts';
 import { OutboxRow, Pipeline } from './pipeline.ts';
 import { NoticeRead, UnreadTally } from './read.ts';
@@ -17,4 +18,6 @@ export const ENTITIES = {
   notice: StoredNotice,
   notice_read: NoticeRead,
   unread_tally: UnreadTally,
+  roll_up: RollUp,
+  roll_up_mark: RollUpMark,
 };

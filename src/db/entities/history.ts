@@ -1,0 +1,35 @@
+import { defineEntity, type InferEntity } from '@mikro-orm/core';
+import type { Cell } from '../../history/stats/cells.ts';
+import { json, key, time, word } from '../columns.ts';
+
+/** What one series counted on one line, in one quarter of an hour or one local day. */
+export const RollUp = defineEntity({
+  name: 'RollUp',
+  tableName: 'roll_up',
+  properties: {
+    line: key().primary(),
+    series: word().primary(),
+    grain: word<'quarter' | 'day'>().primary(),
+    start: time().primary(),
+    cells: json<Cell[]>(),
+    /** The part of a quarter whose rows are gone. This and a recount of the rest give `cells` again. */
+    purged: json<Cell[]>().strictNullable(),
+  },
+});
+export type RollUp = InferEntity<typeof RollUp>;
+
+/** How far a series is rolled up. Whoever writes its roll-ups first locks this row. */
+export const RollUpMark = defineEntity({
+  name: 'RollUpMark',
+  tableName: 'roll_up_mark',
+  properties: {
+    line: key().primary(),
+    series: word().primary(),
+    rolledUntil: time(),
+    /** A row that changed since then may be newer than its roll-up. */
+    changesSince: time(),
+    /** The zone that the days were cut in. */
+    timeZone: key(),
+  },
+});
+export type RollUpMark = InferEntity<typeof RollUpMark>;

@@ -1,0 +1,201 @@
+// What statistics count, and from which rows. Live figures, roll-ups and the purge all count through here.
+import { type Expression, type RawBuilder, sql as raw, type SqlBool } from 'kysely';
+import { bit, type Sql } from '../../db/tables.ts';
+import { overlap, QUARTER, quarterStart, type Span } from '../spans.ts';
+import type { Cell, Counted } from './cells.ts';
+
+export const MEASURES = [
+  'alerts',
+  'trueAlarms',
+  'falseAlarms',
+  'artefacts',
+  'rings',
+  'escalations',
+  'ringsByRules',
+  'ringsByAi',
+  'analyses',
+  'analysesByRules',
+  'calls',
+  'answers',
+  'answerMs',
+  'patientMs',
+] as const;
+export type Measure = (typeof MEASURES)[number];
+
+/** The rows of a span of time, or those that belong to these alerts, pipelines or stays. */
+export type Rows = Span | { ids: string[] };
+
+export interface Series {
+  name: string;
+  /** Stored cells follow this order, so a new measure goes last. */
+  measures: Measure[];
+  /** Whether shadow mode can hide what it counts. */
+  hasShadow: boolean;
+  /** Where its rows are dated, which tells how much work a span of time is. */
+  dated: { table: string; line: string; time: string };
+  /** By quarter of an hour. A quarter may come more than once. */
+  count(sql: Sql, line: string, rows: Rows, now: number): Promise<Counted[]>;
+  /** For rows that can change: the quarters in which those that changed since then are counted. */
+  changedQuarters?(sql: Sql, line: string, since: number): Promise<number[]>;
+}
+
+const quarter = (time: string): RawBuilder<number> =>
+  raw`${raw.ref(time)} - ${raw.ref(time)} % ${raw.lit(QUARTER)}`;
+
+const howMany = (column: string, value: string): RawBuilder<number> =>
+  raw`count(case when ${raw.ref(column)} = ${value} then 1 end)`;
+
+const among = (rows: Rows, id: string, time: string): Expression<SqlBool> =>
+  'ids' in rows
+    ? raw`${raw.ref(id)} in (${raw.join(rows.ids)})`
+    : raw`${raw.ref(time)} >= ${rows.from} and ${raw.ref(time)} < ${rows.to}`;
+
+/** An alert counts where and when it opened, also for an acknowledgement or verdict that comes weeks later. */
+export const alertSeries: Series = {
+  name: 'alerts',
+  measures: ['alerts', 'trueAlarms', 'falseAlarms', 'artefacts'],
+  hasShadow: true,
+  dated: { table: 'alert', line: 'line', time: 'openedAt' },
+
+  async count(sql, line, rows) {
+    const alerts = await sql
+      .selectFrom('alert')
+      .select([
+        'openedAt',
+        'openedWardCode',
+        'openedLevel',
+        'kind',
+        'shadow',
+        'firstAcknowledgedAt',
+        'verdict',
+      ])
+      .where('line', '=', line)
+      .where(among(rows, 'id', 'openedAt'))
+      .execute();
+    return alerts.map(({ openedAt, firstAcknowledgedAt, verdict, ...alert }) => {
+      const verdicts = ['TRUE_ALARM', 'FALSE_ALARM', 'ARTEFACT'].map((one) => bit(verdict === one));
+      const delays = firstAcknowledgedAt === null ? [] : [Math.max(0, firstAcknowledgedAt - openedAt)];
+      return {
+        start: quarterStart(openedAt),
+        cells: [
+          [alert.openedWardCode, alert.openedLevel, alert.kind, alert.shadow, [1, ...verdicts], delays],
+        ],
+      };
+    });
+  },
+
+  async changedQuarters(sql, line, since) {
+    const changed = await sql
+      .selectFrom('alert')
+      .select(quarter('openedAt').as('start'))
+      .distinct()
+      .where('line', '=', line)
+      .where('updatedAt', '>=', since)
+      .execute();
+    return changed.map(({ start }) => start);
+  },
+};
+
+export const ringSeries: Series = {
+  name: 'rings',
+  measures: ['rings', 'escalations', 'ringsByRules', 'ringsByAi'],
+  hasShadow: true,
+  dated: { table: 'notice', line: 'line', time: 'createdAt' },
+
+  async count(sql, line, rows) {
+    const groups = await sql
+      .selectFrom('notice')
+      .select((eb) => [
+        quarter('createdAt').as('start'),
+        'wardCode',
+        'level',
+        'kind',
+        'shadow',
+        eb.fn.countAll<number>().as('rings'),
+        howMany('event', 'ESCALATED').as('escalations'),
+        howMany('assessedBy', 'RULES').as('byRules'),
+        howMany('assessedBy', 'AI').as('byAi'),
+      ])
+      .where('line', '=', line)
+      .where('rings', '=', 1)
+      .where(among(rows, 'alertId', 'createdAt'))
+      .groupBy(['start', 'wardCode', 'level', 'kind', 'shadow'])
+      .execute();
+    return groups.map(({ start, wardCode, level, kind, shadow, rings, escalations, byRules, byAi }) => {
+      const assessed = kind === 'CLINICAL' ? [byRules, byAi] : [0, 0];
+      return { start, cells: [[wardCode, level, kind, shadow, [rings, escalations, ...assessed]]] };
+    });
+  },
+};
+
+/** A pipeline counts when it finishes. Only one that was answered has a level. */
+export const analysisSeries: Series = {
+  name: 'analyses',
+  measures: ['analyses', 'analysesByRules', 'calls', 'answers', 'answerMs'],
+  hasShadow: false,
+  dated: { table: 'pipeline', line: 'lane', time: 'finishedAt' },
+
+  async count(sql, line, rows) {
+    const groups = await sql
+      .selectFrom('pipeline')
+      .select((eb) => [
+        quarter('finishedAt').as('start'),
+        'wardCode',
+        'level',
+        howMany('state', 'DONE').as('done'),
+        howMany('assessedBy', 'RULES').as('byRules'),
+        eb.fn.sum<number>('attempts').as('calls'),
+        raw<number>`coalesce(sum(case when state = 'DONE' then ${eb.ref('callMs')} end), 0)`.as('answerMs'),
+      ])
+      .where('lane', '=', line)
+      .where(among(rows, 'id', 'finishedAt'))
+      .groupBy(['start', 'wardCode', 'level'])
+      .execute();
+    return groups.map(({ start, wardCode, level, done, byRules, calls, answerMs }) => {
+      // A failed call has no level, so the calls of all levels are counted together.
+      const cells: Cell[] = [[wardCode, null, null, 0, [0, 0, calls, done, answerMs]]];
+      if (done > 0) cells.push([wardCode, level, 'CLINICAL', 0, [done, byRules, 0, 0, 0]]);
+      return { start, cells };
+    });
+  },
+};
+
+export const patientTimeSeries: Series = {
+  name: 'patient time',
+  measures: ['patientMs'],
+  hasShadow: false,
+  dated: { table: 'stay_event', line: 'line', time: 'at' },
+
+  async count(sql, line, rows, now) {
+    const stays = sql.selectFrom('stay').select('id').where('line', '=', line);
+    const events = await sql
+      .selectFrom(
+        ('ids' in rows
+          ? stays.where('id', 'in', rows.ids)
+          : stays
+              .where('startedAt', '<', rows.to)
+              .where((eb) => eb('endedAt', 'is', null).or('endedAt', '>=', rows.from))
+        ).as('counted'),
+      )
+      .innerJoin('stay_event', 'stayId', 'counted.id')
+      .select(['stayId', 'kind', 'at', 'wardCode'])
+      .orderBy('stay_event.id')
+      .execute();
+    const within = 'ids' in rows ? { from: 0, to: now } : overlap(rows, { from: 0, to: now });
+
+    const counted: Counted[] = [];
+    for (const stay of Map.groupBy(events, ({ stayId }) => stayId).values()) {
+      for (const [index, { kind, at, wardCode }] of stay.entries()) {
+        if (kind === 'DISCHARGED') break;
+        const { from, to } = overlap(within, { from: at, to: stay[index + 1]?.at ?? now });
+        for (let start = quarterStart(from); start < to && from < to; start += QUARTER) {
+          const patientMs = Math.min(to, start + QUARTER) - Math.max(from, start);
+          counted.push({ start, cells: [[wardCode, null, null, 0, [patientMs]]] });
+        }
+      }
+    }
+    return counted;
+  },
+};
+
+export const SERIES: Series[] = [alertSeries, ringSeries, analysisSeries, patientTimeSeries];
