@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { vitalCode } from '../analyzers/rules/values.ts';
 
 const span = (fallback: number): z.ZodDefault<z.ZodNumber> =>
   z
@@ -6,12 +7,19 @@ const span = (fallback: number): z.ZodDefault<z.ZodNumber> =>
     .min(0)
     .max(31 * 86_400)
     .default(fallback);
-const byVital = <T extends z.ZodType>(value: T): z.ZodRecord<z.ZodString, T> =>
-  z.record(z.string().regex(/^[a-z][a-z0-9_]*$/, 'a vital is named in lower case, such as spo2'), value);
 
-const limitSchema = z
-  .strictObject({ below: z.number().optional(), above: z.number().optional() })
-  .refine(({ below = -Infinity, above = Infinity }) => below < above, '`below` must be less than `above`');
+/** Under any other spelling than the source's, a limit would watch nothing and say nothing. */
+function checkVitals(byCode: object, context: z.RefinementCtx): void {
+  for (const name of Object.keys(byCode)) {
+    const code = vitalCode(name) ?? name.toLowerCase();
+    if (code !== name)
+      context.addIssue({ code: 'custom', path: [name], message: `this vital is called ${code}` });
+  }
+}
+const byVital = <T extends z.ZodType>(value: T): z.ZodRecord<z.ZodString, T> =>
+  z.record(z.string().min(1).max(64), value).superRefine(checkVitals);
+
+const limitSchema = z.strictObject({ below: z.number().optional(), above: z.number().optional() });
 export type Limit = z.infer<typeof limitSchema>;
 
 const rangeSchema = z
@@ -93,9 +101,14 @@ function buildProfiles(
       context.addIssue({ code: 'custom', path: [name, 'extends'], message });
       continue;
     }
+    const limits = overlay(base.limits, change.limits);
+    for (const [code, { below = -Infinity, above = Infinity }] of Object.entries(limits)) {
+      const message = '`below` must be less than `above`';
+      if (below >= above) context.addIssue({ code: 'custom', path: [name, 'limits', code], message });
+    }
     profiles.set(name, {
       news2: change.news2 ?? base.news2,
-      limits: overlay(base.limits, change.limits),
+      limits,
       plausible: overlay(base.plausible, change.plausible),
     });
   }
@@ -126,6 +139,7 @@ export const rulesSchema = z
     news2Single: z.int().min(1).default(3),
     smoothingSeconds: span(180),
     carrySeconds: span(14_400),
+    ecgLostSeconds: span(900),
     sustainSeconds: span(15),
     loneSeconds: span(120),
     maxEscalations: z.int().min(0).max(100).default(3),

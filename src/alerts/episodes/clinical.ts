@@ -1,6 +1,6 @@
 // Which assessments count for a stay, the AI's or the rules', and what they do to its one clinical alert.
 import { explain } from '../../analyzers/rules/explain.ts';
-import { appliesRules, scoreTrace, type Score } from '../../analyzers/rules/score.ts';
+import { appliesRules, scoreTrace } from '../../analyzers/rules/score.ts';
 import { seconds } from '../../base/clock.ts';
 import { atLeast, rank, type Assessor, type Conclusion } from '../../base/vocabulary.ts';
 import { profileNamed, type Profile } from '../../config/rules.ts';
@@ -22,8 +22,10 @@ import { WORDING } from './wording.ts';
 const activeProfile = (watch: Watch, policy: Policy): Profile =>
   profileNamed(policy.rules, profileOf(watch, policy));
 
-export function scoreWatch(watch: Watch, until: number, policy: Policy): Score {
-  return scoreTrace(watch.trace, watch.newestAt ?? until, until, activeProfile(watch, policy), policy.rules);
+/** When a single reading past a limit will count, unless another follows it. */
+export function loneAt(watch: Watch, policy: Policy): number | null {
+  const limitsOnly: Profile = { ...activeProfile(watch, policy), news2: 'off' };
+  return scoreTrace(watch.trace, watch.newestAt ?? policy.now, policy.now, limitsOnly, policy.rules).loneAt;
 }
 
 function assessmentOf(
@@ -39,7 +41,7 @@ function assessmentOf(
 /** Null when the rules have nothing to say, which must not pass for calm. */
 export function assessByRules(watch: Watch, until: number, policy: Policy): Assessment | null {
   const profile = activeProfile(watch, policy);
-  const score = scoreWatch(watch, until, policy);
+  const score = scoreTrace(watch.trace, watch.newestAt ?? until, until, profile, policy.rules);
   // With no AI, turning a patient's rules off is the only way for their alert to end.
   const speaks = score.informed || (!policy.hasAi && !appliesRules(profile));
   if (watch.newestAt === null || !speaks) return null;

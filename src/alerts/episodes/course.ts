@@ -149,11 +149,10 @@ export function follow(episode: Episode, before: Course, assessment: Assessment,
   if (level === episode.level) return { course, changes: [], reason: 'CALMING' };
   if (isHeld(episode, policy)) return { course, changes: [], reason: 'AWAITING_ACKNOWLEDGEMENT' };
   if (level === 'NONE') return { course, changes: [resolve(episode, 'CALMED')], reason: 'CALMED' };
-  const content = assessment.level === 'NONE' ? episode : assessment;
   const rungAt = { ...breachValues(assessment), ...course.rungAt };
   return {
     course: { ...withSigns(course, assessment, true, policy), rungAt },
-    changes: [update(episode, { ...content, level }, 'CALMED')],
+    changes: [update(episode, { ...assessment, level }, 'CALMED')],
     reason: 'CALMED',
   };
 }

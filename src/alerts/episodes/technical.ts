@@ -27,10 +27,9 @@ export function hear({ watch, policy }: Step, time: number): boolean {
   return resumes;
 }
 
-export function noDataAt(watch: Watch, policy: Policy): number | null {
-  if (watch.leftAt || watch.heardAt === null || policy.sourceDown || 'NO_DATA' in watch.technical)
-    return null;
-  return watch.heardAt + silenceLimit(watch, policy);
+/** When to look for silence next. During a source outage it has not begun, but will have by then. */
+export function noDataWakeAt(watch: Watch, policy: Policy): number | null {
+  return 'NO_DATA' in watch.technical ? null : (watch.heardAt ?? policy.now) + silenceLimit(watch, policy);
 }
 
 function hasStopped(code: string, known: boolean, watch: Watch, policy: Policy): boolean {
@@ -46,8 +45,8 @@ function troubles(watch: Watch, heard: boolean, policy: Policy): Map<string, [st
   const words = WORDING[policy.locale];
   const found = new Map<string, [string, string]>();
   if (watch.leftAt) return found;
-  const silent = 'NO_DATA' in watch.technical ? !heard : policy.now >= (noDataAt(watch, policy) ?? Infinity);
-  if (silent) found.set('NO_DATA', words.NO_DATA);
+  const dueAt = noDataWakeAt(watch, policy);
+  if (dueAt === null ? !heard : policy.now >= dueAt) found.set('NO_DATA', words.NO_DATA);
   for (const vital of policy.rules.watchedVitals) {
     const code = `${vital.toUpperCase()}_LOST`;
     if (!hasStopped(vital, code in watch.technical, watch, policy)) continue;

@@ -9,8 +9,8 @@ import {
   fallbackAt,
   interruptCalm,
   keepPeak,
+  loneAt,
   reviewClinical,
-  scoreWatch,
   takeAnswer,
   takeOver,
 } from './clinical.ts';
@@ -18,7 +18,7 @@ import { act, after, move, nextRingAt, ringIfDue, update } from './episode.ts';
 import type { Action, Change, Episode, Reason } from './episode.ts';
 import { earliest, type Policy } from './policy.ts';
 import { profileOf, type CoverageGap, type Listing, type Mode, type Step, type Watch } from './state.ts';
-import { hear, noDataAt, reviewTechnical } from './technical.ts';
+import { hear, noDataWakeAt, reviewTechnical } from './technical.ts';
 
 export { profileOf, type CoverageGap, type Listing, type Mode, type Screened, type Watch };
 
@@ -97,8 +97,8 @@ export function wakeAt(watch: Watch, policy: Policy): number | null {
   return earliest([
     ...rings,
     watch.mode?.until ?? null,
-    noDataAt(watch, policy),
-    scoreWatch(watch, policy.now, policy).loneAt,
+    noDataWakeAt(watch, policy),
+    loneAt(watch, policy),
     policy.hasAi && fallback !== null && fallback > policy.now ? fallback : null,
   ]);
 }

@@ -29,16 +29,26 @@ export const appliesRules = ({ news2, limits }: Profile): boolean =>
 
 const newestTime = (samples: readonly Sample[]): number => samples.at(-1)?.[0] ?? -Infinity;
 
-/** A vital's samples, unless they are too old to carry forward. The oximeter's pulse fills in for a silent ECG. */
+/** The ECG's heart rate. The oximeter's pulse, which is more prone to artefacts, takes over once that is lost. */
+function heartSamples(trace: Trace, rules: Rules): readonly Sample[] {
+  const [ecg, pulse] = [samplesOf(trace, 'hr'), samplesOf(trace, 'pulse')];
+  const lastBeat = ecg.findLast(([, rate]) => rate > 0)?.[0] ?? -Infinity;
+  const lastPulse = newestTime(pulse);
+  if (lastPulse <= lastBeat) return ecg;
+  // A flat line that a pulse follows, and no beat, was a detached lead.
+  const flat = ecg.filter(([time]) => time > lastPulse);
+  const isLost = lastPulse - lastBeat > seconds(rules.ecgLostSeconds);
+  return [...(isLost ? pulse : ecg.filter(([time]) => time <= lastBeat)), ...flat];
+}
+
+/** A vital's samples, unless they are too old to carry forward. */
 function currentSamples(trace: Trace, code: string, at: number, rules: Rules): readonly Sample[] {
-  const own = samplesOf(trace, code);
-  const spare = code === 'hr' ? samplesOf(trace, 'pulse') : [];
-  const samples = newestTime(spare) - newestTime(own) > seconds(rules.smoothingSeconds) ? spare : own;
+  const samples = code === 'hr' ? heartSamples(trace, rules) : samplesOf(trace, code);
   return at - newestTime(samples) <= seconds(rules.carrySeconds) ? samples : [];
 }
 
 export function median(values: number[]): number | undefined {
-  const sorted = values.toSorted((a, b) => a - b);
+  const sorted = new Float64Array(values).sort();
   const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
   return low === undefined || high === undefined ? undefined : (low + high) / 2;
 }
@@ -50,7 +60,9 @@ export function news2Values(trace: Trace, at: number, rules: Rules): VitalValues
     const samples = currentSamples(trace, code, at, rules);
     const span = NEWS2_SMOOTHED.includes(code) ? seconds(rules.smoothingSeconds) : 0;
     const from = newestTime(samples) - Math.max(1, span);
-    const value = median(samples.filter(([time]) => time > from).map((sample) => sample[1]));
+    const value = median(
+      samples.slice(samples.findIndex((sample) => sample[0] > from)).map((sample) => sample[1]),
+    );
     if (value !== undefined) values[code] = value;
   }
   return values;
@@ -73,7 +85,9 @@ function passedLimit(
   if (!newest || !side) return undefined;
   const [time, value] = newest;
   const oldest = time - seconds(rules.carrySeconds);
-  const run = samples.slice(samples.findLastIndex(([at, was]) => at < oldest || !sideOf(was, limit)) + 1);
+  const run = samples.slice(
+    samples.findLastIndex(([at, was]) => at < oldest || sideOf(was, limit) !== side) + 1,
+  );
   const sustained = run.some(([at]) => at < time && time - at >= seconds(rules.sustainSeconds));
   return { code, side, value, limit: (side === 'LOW' ? limit.below : limit.above) ?? value, sustained };
 }

@@ -36,21 +36,14 @@ function isFollowed(code: string, rules: Rules): boolean {
 }
 
 function withSample(samples: readonly Sample[], sample: Sample, rules: Rules): Sample[] {
+  const before = samples.findLastIndex(([at]) => at <= sample[0]);
   // A second value for one time is a correction.
-  const all = [
-    ...samples.filter(([at]) => at < sample[0]),
-    sample,
-    ...samples.filter(([at]) => at > sample[0]),
-  ];
+  const corrects = samples[before]?.[0] === sample[0];
+  const all = corrects ? samples.with(before, sample) : samples.toSpliced(before + 1, 0, sample);
   const [newest] = all.at(-1) ?? sample;
-  const from = newest - seconds(Math.max(rules.smoothingSeconds, rules.sustainSeconds));
+  const from = newest - Math.max(1, seconds(Math.max(rules.smoothingSeconds, rules.sustainSeconds)));
   // One sample from before the span stays: it tells whether two slow readings in a row passed a limit.
-  const kept = all.slice(
-    Math.max(
-      0,
-      all.findLastIndex(([at]) => at <= from && at < newest),
-    ),
-  );
+  const kept = all.slice(Math.max(0, all.findIndex(([at]) => at > from) - 1));
   return kept.length > MAX_SAMPLES ? kept.filter((_, index) => index % 2 === MAX_SAMPLES % 2) : kept;
 }
 
@@ -64,8 +57,8 @@ export function withReading(trace: Trace, { time, values }: Reading, rules: Rule
       next[code] = [[time, value]];
   }
   // A source with one row per vital can send the proof of a detached lead a poll after the 0.
-  const isDetached = ([at, value]: Sample): boolean => at === time && value === 0;
-  if (next.hr?.some(isDetached) && hasPulseAt(next, time)) next.hr = next.hr.filter((s) => !isDetached(s));
+  if (next.hr?.findLast(([at]) => at <= time)?.[1] === 0 && hasPulseAt(next, time))
+    next.hr = next.hr.filter(([at]) => at !== time);
   return next;
 }
 
