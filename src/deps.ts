@@ -1,3 +1,4 @@
+import type { Access } from './access/access.ts';
 import type { Clock } from './base/clock.ts';
 import type { Log } from './base/log.ts';
 import type { Metrics } from './base/metrics.ts';
@@ -15,4 +16,8 @@ export interface Deps {
   db: Database;
   bus: Bus;
   lanes: Lanes;
+  access: Access;
 }
+
+/** What exists before access does. */
+export type BaseDeps = Omit<Deps, 'access'>;

@@ -8,6 +8,7 @@ const PERMISSIONS = {
   'see statistics': ['admin', 'operator', 'clinician', 'viewer'],
   'see alerts': ['admin', 'operator', 'clinician', 'terminal'],
   'answer alerts': ['admin', 'operator', 'clinician', 'terminal'],
+  'confirm deliveries': ['terminal'],
   'see timelines': ['admin', 'operator', 'clinician'],
   'report device alarms': ['admin', 'operator'],
   operate: ['admin', 'operator'],
@@ -36,6 +37,9 @@ export interface Place {
 
 export const may = (caller: Caller, permission: Permission): boolean =>
   (PERMISSIONS[permission] as Role[]).includes(caller.role);
+
+export const permissionsOf = (caller: Caller): Permission[] =>
+  (Object.keys(PERMISSIONS) as Permission[]).filter((permission) => may(caller, permission));
 
 /** The caller's scope, narrowed by the filter. A filter that reaches outside it is FORBIDDEN. */
 export function authorize(
@@ -66,6 +70,31 @@ export function authorize(
   };
 }
 
+/** For what spans or changes every ward of a line, which a caller with only some wards may not touch. */
+export function authorizeWholeLines(
+  deps: Pick<Deps, 'config'>,
+  caller: Caller,
+  permission: Permission,
+  filter: Pick<ScopeFilter, 'productLine'> = {},
+): Scope {
+  const scope = authorize(deps, caller, permission, filter);
+  if (caller.wards !== null || caller.roomId !== null) {
+    throw new Refusal('FORBIDDEN', 'This concerns every ward of a line, and your scope is narrower.');
+  }
+  return scope;
+}
+
+/** For what belongs to no line. */
+export function authorizeEverywhere(
+  deps: Pick<Deps, 'config'>,
+  caller: Caller,
+  permission: Permission,
+): void {
+  authorizeWholeLines(deps, caller, permission);
+  if (caller.lines !== null)
+    throw new Refusal('FORBIDDEN', 'This concerns every line, and your scope is narrower.');
+}
+
 /** For whatever involves a seq, since each line counts its own. */
 export function onlyLine({ lines }: Scope): string {
   const [line] = lines;
@@ -84,4 +113,10 @@ export const within = (scope: Scope): { line: string[]; wardCode?: string[]; roo
   line: scope.lines,
   ...(scope.wards && { wardCode: scope.wards }),
   ...(scope.roomId !== null && { roomId: scope.roomId }),
+});
+
+export const scopeOfTerminal = ({ line, wardCode, roomId }: Place): Scope => ({
+  lines: [line],
+  wards: wardCode === null ? null : [wardCode],
+  roomId,
 });

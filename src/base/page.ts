@@ -1,7 +1,7 @@
 import { Refusal } from './errors.ts';
 
 export const MAX_PAGE = 200;
-const DEFAULT_PAGE = 50;
+export const DEFAULT_PAGE = 50;
 
 export interface PageArgs {
   first?: number | null;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { authSchema } from './auth.ts';
 import { devicesSchema } from './devices.ts';
 import { lineNameSchema, lineSchema } from './line.ts';
 import { metricsSchema } from './metrics.ts';
@@ -13,6 +14,7 @@ export const fileSchema = z.strictObject({
     .describe('Product lines, such as ICU and ANES, by name.'),
   devices: devicesSchema.optional(),
   webhooks: webhooksSchema,
+  auth: authSchema,
   metrics: metricsSchema,
   retention: retentionSchema,
 });

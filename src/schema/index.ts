@@ -1,6 +1,10 @@
 import type { GraphQLSchema } from 'graphql';
 import { builder } from './builder.ts';
+import './audit.ts';
+import './callers.ts';
 import './common.ts';
+import './keys.ts';
+import './terminals.ts';
 import './stats.ts';
 import './trends.ts';
 

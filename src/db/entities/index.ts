@@ -1,7 +1,16 @@
+import {
+  AccessRevision,
+  ApiKey,
+  AuditEntry,
+  Delivery,
+  LicenceFailure,
+  Terminal,
+  TerminalCursor,
+} from './access.ts';
 import { Alert, StoredNotice } from './alert.ts';
 import { RollUp, RollUpMark } from './history.ts';
 import { JobLease, LaneState } from './lane.ts';
-import { OutboxRow, Pipeline } from './pipeline.ts';
+import { BrokenMessage, OutboxRow, Pipeline } from './pipeline.ts';
 import { NoticeRead, UnreadTally } from './read.ts';
 import { Stay, StayEvent, StoredReading } from './stay.ts';
 
@@ -14,10 +23,18 @@ export const ENTITIES = {
   reading: StoredReading,
   pipeline: Pipeline,
   outbox: OutboxRow,
+  broken_message: BrokenMessage,
   alert: Alert,
   notice: StoredNotice,
   notice_read: NoticeRead,
   unread_tally: UnreadTally,
+  access_revision: AccessRevision,
+  terminal: Terminal,
+  terminal_cursor: TerminalCursor,
+  delivery: Delivery,
+  api_key: ApiKey,
+  licence_failure: LicenceFailure,
+  audit: AuditEntry,
   roll_up: RollUp,
   roll_up_mark: RollUpMark,
 };

@@ -1,0 +1,116 @@
+// Writing the audit log. A change is logged in its own transaction; reads are collected and written in bulk.
+import type { Insertable } from 'kysely';
+import { batchesOf } from '../base/batches.ts';
+import { minutes } from '../base/clock.ts';
+import type { Transaction } from '../db/database.ts';
+import { AuditEntry } from '../db/entities/access.ts';
+import type { Tables } from '../db/tables.ts';
+import type { BaseDeps, Deps } from '../deps.ts';
+import type { Caller, Role } from './caller.ts';
+import type { Scope } from './scope.ts';
+
+/** A caller who reads the same thing again within this time is logged once. */
+const REPEAT_MS = minutes(15);
+const MOST_REMEMBERED = 500_000;
+const ROWS_PER_INSERT = 2500;
+
+export interface Actor {
+  id: string;
+  name: string;
+  role: Role | null;
+}
+
+export const WARDBELL: Actor = { id: 'wardbell', name: 'Wardbell', role: null };
+
+export interface Change {
+  /** The mutation's name. */
+  action: string;
+  line?: string | null;
+  /** The id of what was changed. */
+  subject?: string | null;
+  patientKey?: string | null;
+  /** Never a patient's name, or a secret. */
+  detail?: object | null;
+}
+
+export interface Read {
+  /** The query's or subscription's name. */
+  action: string;
+  /** For a stream: what it covers. */
+  scope?: Scope;
+  /** For a query: whom its answer shows. */
+  patients?: Iterable<{ line: string; patientKey: string | null }>;
+}
+
+export function audit({ clock }: Pick<Deps, 'clock'>, tx: Transaction, actor: Actor, change: Change): void {
+  const { action, line = null, subject = null, patientKey = null, detail = null } = change;
+  const who = { actorId: actor.id, actorName: actor.name, role: actor.role };
+  tx.em.create(AuditEntry, {
+    at: clock.now(),
+    kind: 'CHANGE',
+    ...who,
+    action,
+    line,
+    subject,
+    patientKey,
+    detail,
+  });
+}
+
+export function auditRead(
+  { access }: Pick<Deps, 'access'>,
+  caller: Caller,
+  { action, scope, patients }: Read,
+): void {
+  if (scope) {
+    const detail = JSON.stringify({ wards: scope.wards, roomId: scope.roomId });
+    for (const line of scope.lines) access.reads.add(caller, action, line, null, detail);
+  }
+  for (const { line, patientKey } of patients ?? []) {
+    if (patientKey !== null) access.reads.add(caller, action, line, patientKey, null);
+  }
+}
+
+/** The reads that this instance has served and not yet written. */
+export class ReadLog {
+  readonly #deps: BaseDeps;
+  #unwritten: Insertable<Tables['audit']>[] = [];
+  readonly #logged = new Set<string>();
+  #loggedSince = 0;
+
+  constructor(deps: BaseDeps) {
+    this.#deps = deps;
+  }
+
+  add(caller: Caller, action: string, line: string, patientKey: string | null, detail: string | null): void {
+    const at = this.#deps.clock.now();
+    if (at - this.#loggedSince >= REPEAT_MS || this.#logged.size >= MOST_REMEMBERED) {
+      this.#logged.clear();
+      this.#loggedSince = at;
+    }
+    const { id: actorId, name: actorName, role } = caller;
+    const key = `${actorId}\n${action}\n${line}\n${patientKey ?? detail}`;
+    if (this.#logged.has(key)) return;
+    this.#logged.add(key);
+    this.#unwritten.push({
+      at,
+      kind: 'READ',
+      actorId,
+      actorName,
+      role,
+      action,
+      line,
+      subject: null,
+      patientKey,
+      detail,
+    });
+  }
+
+  /** What cannot be written now is kept for the next time. */
+  async write(): Promise<void> {
+    for (const rows of batchesOf([...this.#unwritten], ROWS_PER_INSERT)) {
+      await this.#deps.db.sql.insertInto('audit').values(rows).execute();
+      this.#unwritten = this.#unwritten.slice(rows.length);
+    }
+  }
+}
