@@ -12,12 +12,17 @@ import { RollUp, RollUpMark } from './history.ts';
 import { JobLease, LaneState } from './lane.ts';
 import { BrokenMessage, OutboxRow, Pipeline } from './pipeline.ts';
 import { NoticeRead, UnreadTally } from './read.ts';
+import { BadRow, SourceRoster, SourceSpan, SourceState } from './source.ts';
 import { Stay, StayEvent, StoredReading } from './stay.ts';
 
 /** Every entity, by its table's name. */
 export const ENTITIES = {
   lane: LaneState,
   job_lease: JobLease,
+  source_state: SourceState,
+  source_roster: SourceRoster,
+  source_span: SourceSpan,
+  source_bad_row: BadRow,
   stay: Stay,
   stay_event: StayEvent,
   reading: StoredReading,
