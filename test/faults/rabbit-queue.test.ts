@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { connect } from 'amqplib';
 import { test } from 'vitest';
+import { startRabbitmq } from '../../scripts/services/index.ts';
 import { createLog } from '../../src/base/log.ts';
 import { deleteQueues, laneQueue } from '../../src/pipeline/queues/rabbit-topology.ts';
 import { RabbitQueue } from '../../src/pipeline/queues/rabbit.ts';
@@ -10,13 +11,16 @@ const message = (urgent = false) => ({ pipelineId: randomUUID(), urgent, publish
 const ids = (messages) => messages.map(({ pipelineId }) => pipelineId);
 
 /** A queue that reaches the broker through a proxy, and a channel with which to meddle. */
-async function startQueue(expect, { down = false, onDeadLetter = async () => {} } = {}) {
+async function startQueue(
+  expect,
+  { url = process.env.AMQP_URL, down = false, onDeadLetter = async () => {} } = {},
+) {
   const namespace = `queue-${randomUUID()}`;
-  const proxy = await startProxy(process.env.AMQP_URL);
+  const proxy = await startProxy(url);
   if (down) proxy.cut();
   const lanes = ['ICU', 'webhook:护士站'];
   const queue = new RabbitQueue({ url: proxy.url, namespace, lanes, log: createLog('silent'), onDeadLetter });
-  const connection = await connect(process.env.AMQP_URL);
+  const connection = (await connect(url)).on('error', () => {});
   const self = {
     queue,
     proxy,
@@ -26,12 +30,15 @@ async function startQueue(expect, { down = false, onDeadLetter = async () => {} 
     delivered: [],
     consume: (lane = 'ICU') =>
       queue.consume(lane, { prefetch: () => self.prefetch, deliver: (each) => self.delivered.push(each) }),
+    /** Tries again as the outbox would. The broker refuses messages while it is still making their queue. */
+    published: (lane, sent) =>
+      expect.poll(() => queue.publish(lane, [sent]), { interval: 250 }).toBeUndefined(),
     health: (expected) => expect.poll(() => queue.health()).toBe(expected),
     deliveries: (count) => expect.poll(() => self.delivered.length).toBe(count),
     async [Symbol.asyncDispose]() {
       await queue.close();
-      await Promise.all([proxy.close(), connection.close()]);
-      await deleteQueues(process.env.AMQP_URL, namespace, lanes);
+      await Promise.all([proxy.close(), connection.close().catch(() => {})]);
+      await deleteQueues(url, namespace, lanes);
     },
   };
   return self;
@@ -85,6 +92,7 @@ test.concurrent('it starts while the broker is down, and works when the broker c
 test.concurrent('a deleted queue shows in health and is consumed again', async ({ expect }) => {
   await using broker = await startQueue(expect);
   broker.consume();
+  await broker.health('OK');
   await broker.queue.publish('ICU', [message()]);
   await broker.deliveries(1);
 
@@ -117,7 +125,7 @@ test.concurrent(
     broker.consume(sound);
 
     await expect(broker.queue.publish(broken, [message()])).rejects.toThrow('PRECONDITION');
-    await broker.queue.publish(sound, [message()]);
+    await broker.published(sound, message());
     await broker.deliveries(1);
     expect(broker.queue.health()).toBe('DEGRADED');
 
@@ -131,6 +139,7 @@ test.concurrent('a delivery that outlived its connection is never acked on the n
   await using broker = await startQueue(expect);
   const sent = message();
   broker.consume();
+  await broker.health('OK');
   await broker.queue.publish('ICU', [sent]);
   await broker.deliveries(1);
 
@@ -155,7 +164,7 @@ test.concurrent('a link that goes silent fails its publish, and is replaced', as
   await expect(broker.queue.publish('ICU', [message()])).rejects.toThrow();
 
   const sent = message();
-  await expect.poll(() => broker.queue.publish('ICU', [sent]), { interval: 250 }).toBeUndefined();
+  await broker.published('ICU', sent);
   await expect.poll(() => ids(broker.delivered)).toContain(sent.pipelineId);
 });
 
@@ -197,5 +206,22 @@ test.concurrent(
         { lane: 'ICU', bytes: broken, reason: 'It is not valid JSON' },
         { lane: 'ICU', bytes: wrong, reason: 'It is not a pipeline message: check pipelineId, publishedAt' },
       ]);
+  },
+);
+
+test.concurrent(
+  'a queue that a killed broker brings back without a leader is replaced',
+  async ({ expect }) => {
+    await using server = await startRabbitmq();
+    await using broker = await startQueue(expect, { url: server.url });
+    broker.consume();
+    await broker.health('OK');
+
+    await server.kill();
+    await server.start();
+
+    await broker.health('OK');
+    await broker.published('ICU', message());
+    await expect.poll(() => broker.delivered).not.toEqual([]);
   },
 );

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import type { Socket } from 'node:net';
 import { type ChannelModel, type ConfirmChannel, connect, type RecoveringChannelModel } from 'amqplib';
 import pTimeout, { TimeoutError } from 'p-timeout';
 import { seconds } from '../../base/clock.ts';
@@ -8,6 +9,9 @@ import type { Log } from '../../base/log.ts';
 const HEARTBEAT_SECONDS = 3;
 const ANSWER_TIMEOUT = seconds(5);
 const CLOSE_TIMEOUT = seconds(1);
+
+const socketOf = ({ connection }: ChannelModel): Socket =>
+  (connection as unknown as { stream: Socket }).stream;
 
 /** One connection to the broker, made again whenever it is lost. */
 export class RabbitLink extends EventEmitter<{ connect: [] }> {
@@ -43,13 +47,13 @@ export class RabbitLink extends EventEmitter<{ connect: [] }> {
     return channel.on('error', (err) => this.#log.warn({ err }, 'RabbitMQ closed a channel'));
   }
 
-  /** A channel that awaits an answer can be neither used nor closed, so a timeout costs the connection. */
+  /** While a channel awaits an answer, neither it nor its connection can close in order. So a timeout cuts the socket. */
   async answered<Answer>(request: Promise<Answer>): Promise<Answer> {
     const asked = this.#connection;
     try {
       return await pTimeout(request, { milliseconds: ANSWER_TIMEOUT, message: 'RabbitMQ did not answer' });
     } catch (error) {
-      if (error instanceof TimeoutError && !this.#blocked) asked?.close().catch(() => {});
+      if (error instanceof TimeoutError && asked && !this.#blocked) socketOf(asked).destroy(error);
       throw error;
     }
   }

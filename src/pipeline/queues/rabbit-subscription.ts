@@ -1,7 +1,10 @@
 import { type Channel, type ConsumeMessage, IllegalOperationError } from 'amqplib';
+import { seconds } from '../../base/clock.ts';
 import type { Log } from '../../base/log.ts';
 import type { RabbitLink } from './rabbit-link.ts';
 import type { QueueSpec } from './rabbit-topology.ts';
+
+const HUNG_AFTER = seconds(4);
 
 export interface Received {
   message: ConsumeMessage;
@@ -34,6 +37,7 @@ export class RabbitSubscription {
   /** Null until the broker has agreed to one. Zero is a pause. */
   #prefetch: number | null = null;
   #tending = false;
+  #hung = false;
 
   constructor(link: RabbitLink, queue: QueueSpec, receiver: Receiver, log: Log) {
     this.#link = link;
@@ -64,15 +68,32 @@ export class RabbitSubscription {
     const channel = this.#channel ?? (await this.#open());
     if (this.#consumerTag !== null) await channel.cancel(this.#consumerTag);
     this.#consumerTag = null;
+    if (this.#hung) await this.#deleteHungQueue(channel);
     await channel.assertQueue(this.#queue.name, this.#queue.options);
     await channel.prefetch(prefetch);
     // To the broker, a prefetch of zero means no limit.
     if (prefetch > 0) {
       const consumerTag = (this.#consumerTag = crypto.randomUUID());
-      await channel.consume(this.#queue.name, (message) => this.#receive(channel, message), { consumerTag });
+      const askedAt = performance.now();
+      await channel
+        .consume(this.#queue.name, (message) => this.#receive(channel, message), { consumerTag })
+        .catch((error: unknown) => {
+          this.#hung = performance.now() - askedAt > HUNG_AFTER;
+          throw error;
+        });
       if (this.#consumerTag !== consumerTag) return;
     }
     this.#prefetch = prefetch;
+  }
+
+  /**
+   * A quorum queue declared just before the broker was killed can come back with no leader. It says that it
+   * runs, and never answers a consumer again. The sweeper issues whatever it held once more.
+   */
+  async #deleteHungQueue(channel: Channel): Promise<void> {
+    this.#log.warn('A queue does not answer its consumer; replacing it');
+    this.#hung = false;
+    await channel.deleteQueue(this.#queue.name);
   }
 
   async #open(): Promise<Channel> {
