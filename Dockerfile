@@ -10,7 +10,7 @@ WORKDIR /app
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY --from=build /app/package.json /app/LICENSE ./
-RUN ln -s /app/dist/cli/main.js /usr/local/bin/wardbell && install -d -o node -g node /var/lib/wardbell
+RUN ln -s /app/dist/cli/bin.js /usr/local/bin/wardbell && install -d -o node -g node /var/lib/wardbell
 
 ENV NODE_ENV=production \
     HOST=0.0.0.0 \

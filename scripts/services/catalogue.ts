@@ -47,6 +47,10 @@ export const catalogue = {
   prometheus: { debian: { packages: ['prometheus'], path: 'usr/bin/prometheus' } },
   promtool: { debian: { packages: ['prometheus'], path: 'usr/bin/promtool' } },
   chromium: { debian: { packages: ['chromium', 'fonts-dejavu-core'], path: 'usr/lib/chromium/chromium' } },
+  'node-20': {
+    conda: { packages: ['nodejs=20'], path: 'bin/node' },
+    debian: { packages: ['nodejs'], path: 'usr/bin/node' },
+  },
   java: { conda: { packages: ['openjdk=17'] } },
   python3: { conda: { packages: ['python=3'] }, debian: { packages: ['python3'], path: 'usr/bin/python3' } },
   curl: { conda: { packages: ['curl'] }, debian: { packages: ['curl'], path: 'usr/bin/curl' } },

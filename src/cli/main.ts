@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command } from 'commander';
 import { UsageError } from '../base/errors.ts';
 import { migrateCommand } from './migrate.ts';
