@@ -65,16 +65,33 @@ function splitClock(text: string): { date: string; clock: number } {
   return { date: text.slice(0, match.index), clock: clock - offset };
 }
 
+const GROUPED = /^[1-9]\d{0,2}([.,\s]\d{3})+$/;
+const decimalOf = (text: string): number => parseNumber(text.replace(',', '.')) ?? NaN;
+const wholeOf = (text: string): number => decimalOf(GROUPED.test(text) ? text.replace(/\D/g, '') : text);
+const isInOrder = (counts: number[]): boolean =>
+  counts.every((count, index) => count >= (counts[index - 1] ?? count));
+
+/** `1,200` and `1.200` may be thousands or a fraction. The column's other cells tell which. */
+function countsOf(cells: TimeCell[]): number[] {
+  const decimals = cells.map(({ text }) => decimalOf(text));
+  const doubtful = cells.find(({ text }) => GROUPED.test(text));
+  if (!doubtful || cells.some(({ text }) => /[.,]/.test(text) && !GROUPED.test(text))) return decimals;
+  const wholes = cells.map(({ text }) => wholeOf(text));
+  if (isInOrder(wholes) && !isInOrder(decimals)) return wholes;
+  if (doubtful.text.includes('.') || (isInOrder(decimals) && !isInOrder(wholes))) return decimals;
+  throw new RowError(doubtful.row, `"${doubtful.text}" may be thousands or a fraction. Write 1200, or 1.2.`);
+}
+
 function parseElapsed(cells: TimeCell[], column: string, { timeUnit }: ReadOptions): number[] {
-  return cells.map(({ row, text }) => {
-    const unit = unitOf(timeUnit ?? wordsOf(column).at(-1) ?? '');
-    if (!unit)
-      throw new RowError(row, `"${column}" holds numbers but names no unit. Add --time-unit s, min or h.`);
-    const count = parseNumber(text);
-    if (count === undefined)
-      throw new RowError(row, `"${text}" is not a plain number, like the other times.`);
-    return Math.round(count * unit);
-  });
+  const unit = unitOf(timeUnit ?? wordsOf(column).at(-1) ?? '');
+  if (!unit) {
+    const cause = `"${column}" holds numbers but names no unit. Add --time-unit s, min, h or d.`;
+    throw new RowError(cells[0]?.row ?? 0, cause);
+  }
+  const counts = countsOf(cells);
+  const odd = cells[counts.findIndex(Number.isNaN)];
+  if (odd) throw new RowError(odd.row, `"${odd.text}" is not a plain number, like the other times.`);
+  return counts.map((count) => Math.round(count * unit));
 }
 
 /** Hours may run past 24, or start again at midnight. */

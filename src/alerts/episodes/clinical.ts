@@ -41,12 +41,15 @@ function assessmentOf(
 /** Null when the rules have nothing to say, which must not pass for calm. */
 export function assessByRules(watch: Watch, until: number, policy: Policy): Assessment | null {
   const profile = activeProfile(watch, policy);
-  const score = scoreTrace(watch.trace, watch.newestAt ?? until, until, profile, policy.rules);
+  const at = watch.newestAt;
+  if (at === null) return null;
+  // Once a patient has left, sensors come off: a last lone reading no longer ripens into an alert.
+  const score = scoreTrace(watch.trace, at, watch.leftAt ? at : until, profile, policy.rules);
   // With no AI, turning a patient's rules off is the only way for their alert to end.
   const speaks = score.informed || (!policy.hasAi && !appliesRules(profile));
-  if (watch.newestAt === null || !speaks) return null;
+  if (!speaks) return null;
   const conclusion = explain(score, profile, policy.rules, policy.locale);
-  return { ...assessmentOf(conclusion, 'RULES', watch.newestAt, policy), breaches: score.breaches };
+  return { ...assessmentOf(conclusion, 'RULES', at, policy), breaches: score.breaches };
 }
 
 export function fallbackAt({ analysisDueAt }: Watch, { settings }: Policy): number | null {

@@ -200,10 +200,8 @@ export function stepWatch(before: Watch, event: WatchEvent, policy: Policy): Ste
 
   const taken = take(step, event);
   const scored = event.type === 'readings' && taken !== undefined;
-  // Once a patient has left, sensors come off: a last lone reading no longer ripens into an alert.
-  const until = watch.leftAt ? (watch.newestAt ?? policy.now) : policy.now;
   const speaker = event.type === 'assessed' ? event.by : 'RULES';
-  const reviewed = scored ? taken : reviewClinical(step, assessByRules(watch, until, policy), speaker);
+  const reviewed = scored ? taken : reviewClinical(step, assessByRules(watch, policy.now, policy), speaker);
   closeIfLeft(step);
   reviewTechnical(step, scored && watch.newestAt !== before.newestAt);
   changeEpisodes(step, (episode) => ringIfDue(episode, policy));

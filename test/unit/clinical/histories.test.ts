@@ -65,12 +65,12 @@ function always(observer) {
     };
     for (const [name, ...details] of moves) happenings[name](bed, ...details);
   });
-  fc.assert(property, { seed: 2027, numRuns: 300 });
+  return fc.assert(property, { seed: 2027, numRuns: 300 });
 }
 
-test('a rise always rings', () => {
+test('a rise always rings', async () => {
   let rises = 0;
-  always(() => ({ bed, before, changes }) => {
+  await always(() => ({ bed, before, changes }) => {
     if (!atLeast(bed.level, 'MEDIUM') || rank(bed.level) <= rank(before?.level ?? 'NONE')) return;
     rises++;
     expect(bed.alert.state).toBe('OPEN');
@@ -79,8 +79,8 @@ test('a rise always rings', () => {
   expect(rises).toBeGreaterThan(300);
 });
 
-test("a stay's alert is never below an assessment that counts", () => {
-  always(() => {
+test("a stay's alert is never below an assessment that counts", async () => {
+  await always(() => {
     let newest = { at: -Infinity, level: 'NONE' };
     return ({ bed, event }) => {
       const isNewest = event.type === 'assessed' && event.at >= newest.at;
@@ -94,9 +94,9 @@ test("a stay's alert is never below an assessment that counts", () => {
   });
 });
 
-test('an OPEN alert at HIGH or above neither falls nor vanishes until staff answer it', () => {
+test('an OPEN alert at HIGH or above neither falls nor vanishes until staff answer it', async () => {
   let held = 0;
-  always(() => ({ bed, before, event }) => {
+  await always(() => ({ bed, before, event }) => {
     if (before?.state !== 'OPEN' || !atLeast(before.level, 'HIGH') || event.type === 'action') return;
     held++;
     expect([bed.alert?.id, bed.alert?.state, atLeast(bed.level, before.level)]).toEqual([
@@ -108,8 +108,8 @@ test('an OPEN alert at HIGH or above neither falls nor vanishes until staff answ
   expect(held).toBeGreaterThan(300);
 });
 
-test('a stay never has two clinical alerts, and a resolved one never speaks again', () => {
-  always(() => {
+test('a stay never has two clinical alerts, and a resolved one never speaks again', async () => {
+  await always(() => {
     let current = null;
     return ({ changes }) => {
       for (const { event, episode } of changes.filter((change) => change.episode.kind === 'CLINICAL')) {
@@ -120,8 +120,8 @@ test('a stay never has two clinical alerts, and a resolved one never speaks agai
   });
 });
 
-test("applying a ward's notices gives exactly its unresolved alerts", () => {
-  always(() => {
+test("applying a ward's notices gives exactly its unresolved alerts", async () => {
+  await always(() => {
     const boards = Object.fromEntries(WARDS.map((ward) => [ward, {}]));
     return ({ bed, changes }) => {
       for (const { event, episode } of changes) {
@@ -137,8 +137,8 @@ test("applying a ward's notices gives exactly its unresolved alerts", () => {
   });
 });
 
-test('looking again at the same moment makes no notice', () => {
-  always(() => ({ bed }) => {
+test('looking again at the same moment makes no notice', async () => {
+  await always(() => ({ bed }) => {
     expect(stepWatch(bed.watch, { type: 'tick' }, bed.policy).changes).toEqual([]);
   });
 });

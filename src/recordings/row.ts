@@ -1,0 +1,79 @@
+// What one row of a table says.
+import { parseNumber, parseVital } from '../analyzers/rules/values.ts';
+import type { Reading, VitalValues } from '../base/vocabulary.ts';
+import type { Meaning } from './header.ts';
+import { RowError } from './options.ts';
+import type { TimeCell } from './times.ts';
+
+export interface Row extends TimeCell {
+  values: VitalValues;
+  cuff: VitalValues;
+  age?: number;
+  profile?: string;
+  label?: boolean;
+}
+
+const UNIT_SUFFIX = /\s*(%|bpm|(次)?\/(min|分)|mmhg|°?[cf])$/i;
+/** In these two, 0 is an answer: on air, and alert. */
+const OBSERVED = ['oxygen', 'consciousness'];
+
+export const hasVitals = ({ values, cuff }: Row): boolean =>
+  Object.keys(values).length + Object.keys(cuff).length > 0;
+
+function readVital(code: string, text: string, row: number): number | undefined {
+  const plain = parseVital(code, text);
+  if (plain !== undefined) return plain;
+  const typed = text.normalize('NFKC');
+  // No vital runs into the thousands, so a comma is always a decimal one.
+  const value = parseNumber(typed.replace(UNIT_SUFFIX, '').replace(',', '.').replace('−', '-'));
+  const isMissing = !/\d/.test(typed) || typed === '#DIV/0!';
+  if (value !== undefined || isMissing) return value;
+  throw new RowError(
+    row,
+    `"${text.slice(0, 40)}" is not a value for ${code}. Write a number, or leave it empty.`,
+  );
+}
+
+/** Of two values for one vital the later stands, unless it is the 0 of an idle sensor. */
+function offer(values: VitalValues, code: string, value: number | undefined): void {
+  const isIdle = value === 0 && code in values && !OBSERVED.includes(code);
+  if (value !== undefined && !isIdle) values[code] = value;
+}
+
+const toCelsius = (fahrenheit: number): number => Math.round(((fahrenheit - 32) / 1.8) * 100) / 100;
+
+export function takeCell(row: Row, meaning: Meaning, cell = ''): void {
+  const text = cell.trim();
+  if (text === '' || text === 'NaN') return;
+  switch (meaning.kind) {
+    case 'vital': {
+      const value = readVital(meaning.code, text, row.row);
+      const converted = value && meaning.fahrenheit ? toCelsius(value) : value;
+      return offer(meaning.cuff ? row.cuff : row.values, meaning.code, converted);
+    }
+    case 'pressures': {
+      const [systolic = '', diastolic = ''] = text.split('/');
+      offer(row.cuff, 'sbp', readVital('sbp', systolic, row.row));
+      return offer(row.cuff, 'dbp', readVital('dbp', diastolic, row.row));
+    }
+    case 'age': {
+      const age = parseNumber(text.normalize('NFKC').replace(/\+$/, ''));
+      if (age !== undefined && age >= 0) row.age = age;
+      return;
+    }
+    case 'profile':
+      row.profile = text;
+      return;
+    case 'label':
+      row.label = (parseNumber(text) ?? Number(/^(true|yes|y|x|是)$/i.test(text))) > 0;
+  }
+}
+
+/** Joins the rows of one time. An arterial line is believed over a cuff. */
+export function readingOf(time: number, rows: Row[]): Reading {
+  const values: VitalValues = {};
+  for (const source of [...rows.map((row) => row.cuff), ...rows.map((row) => row.values)]) {
+    for (const [code, value] of Object.entries(source)) offer(values, code, value);
+  }
+  return { time, values };
+}

@@ -1,0 +1,108 @@
+import { describe, expect, test } from 'vitest';
+import { readRecordings } from '../../../src/recordings/files.ts';
+import { folderOf } from './folder.ts';
+
+const read = (files, options = {}, onSkip = () => {}) => [
+  ...readRecordings([folderOf(files)], options, onSkip),
+];
+
+/** One file's readings, with the seconds since its first. */
+function readingsIn(content, options = {}) {
+  const [{ readings }] = read({ 'bed.csv': content }, options);
+  return readings.map(({ time, values }) => [(time - readings[0].time) / 1000, values]);
+}
+
+describe('the same readings are found in', () => {
+  const CLEAN = 'Time [s],HR,Temp\n0,72,36.8\n600,,37.25\n1200,118,NaN\n';
+  const timed = (name, ...times) =>
+    `${name};HR;Temp\n${times[0]};72;36.8\n${times[1]};;37.25\n${times[2]};118;\n`;
+
+  test.each(
+    Object.entries({
+      'a clean file': CLEAN,
+      'semicolons and decimal commas': CLEAN.replaceAll(',', ';').replaceAll('.', ','),
+      'tabs, in UTF-16': Buffer.from(`\ufeff${CLEAN.replaceAll(',', '\t')}`, 'utf16le'),
+      'bars, a BOM and CRLF': `\ufeff${CLEAN.replaceAll(',', '|').replaceAll('\n', '\r\n')}`,
+      'other names and case': CLEAN.replace(/.*/, 'TIME_SEC, heart rate (bpm), TEMPERATURE'),
+      'Chinese names and full-width digits': CLEAN.replace(/.*/, '时间（秒）,心率,体温').replace(
+        '72',
+        '７２',
+      ),
+      'titles, empty rows and a footer': `Bed 4, HR export\n\n${CLEAN}\n,,\nMean,95,37\nPrinted 2027-01-02\n`,
+      'a row of units, and units in cells': CLEAN.replace('\n', '\ns,bpm,°C\n').replace('72', '72 bpm'),
+      Fahrenheit: 'Time [s],HR,Temp (°F)\n0,72,98.24\n600,---,99.05\n1200,118,#DIV/0!\n',
+      'rows out of order': 'minutes,HR,Temp\n20,118,\n0,72,36.8\n10,,37.25\n',
+      'a long table':
+        'Time,Parameter,Value\n0:00,HR,72\n0:00,Temp,36.8\n0:10,Temp,37.25\n0:10,pH,7\n0:20,HR,118\n',
+      'thousands points': timed('seconds', '0', '600', '1.200'),
+      'a clock that passes midnight': timed('Time', '23:50', '00:00', '00:10'),
+      'ISO times in two zones': timed(
+        'Time',
+        '2027-01-02T08:00+08:00',
+        '2027-01-02T00:10:00Z',
+        '2027-01-02 00:20Z',
+      ),
+      'American dates': timed('Time', '1/13/2027 11:50 PM', '1/14/2027 12:00 AM', '1/14/2027 12:10 AM'),
+      'German dates': timed('Date;Time', '31.01.2027;23:50', '01.02.2027;00:00', '01.02.2027;00:10'),
+    }),
+  )('%s', (_, content) => {
+    expect(readingsIn(content)).toEqual([
+      [0, { hr: 72, temp: 36.8 }],
+      [600, { temp: 37.25 }],
+      [1200, { hr: 118 }],
+    ]);
+  });
+});
+
+const AMBIGUOUS_DATES = 'Time,HR\n01/02/2027 10:00,70\n02/02/2027 10:00,71\n';
+
+test.each([
+  ['Time,HR\n0,70\n1,71\n', 'bed.csv:2: "Time" holds numbers but names no unit'],
+  [AMBIGUOUS_DATES, 'bed.csv:3: "02/02/2027 10:00" may have its day or its month first'],
+  ['seconds;HR\n0;70\n1,200;71\n', 'bed.csv:3: "1,200" may be thousands or a fraction'],
+  ['Time,HR\n10:00,70\nnoon,71\n', 'bed.csv:3: "noon" is not a time'],
+  ['Time,HR,RR\n10:00,70,9\n,71,9\n', 'bed.csv:3: this row has vitals but no time'],
+  ['Time,HR\n10:00,7O\n', 'bed.csv:2: "7O" is not a value for hr'],
+  ['Time,Temp\n10:00,36,8\n', 'bed.csv:2: this row has more cells than the header'],
+  ['When,HR\n10:00,70\n', 'bed.csv:1: no column gives the time'],
+  ['', 'Found no recording'],
+])('%j is refused with its place and cause', (content, message) => {
+  expect(() => readingsIn(content)).toThrow(message);
+});
+
+test('options say what a file does not', () => {
+  expect(readingsIn(AMBIGUOUS_DATES, { dateOrder: 'dmy' })[1][0]).toBe(86_400);
+  expect(readingsIn('When,HR\n0,70\n2,71\n', { timeColumn: 'when', timeUnit: 'min' })[1][0]).toBe(120);
+  const gbk = Buffer.concat([
+    Buffer.from('Time,'),
+    Buffer.from('d0c4c2ca', 'hex'),
+    Buffer.from('\n10:00,70'),
+  ]);
+  expect(readingsIn(gbk, { encoding: 'gbk' })).toEqual([[0, { hr: 70 }]]);
+});
+
+test('an arterial line is believed over a cuff, unless it is idle', () => {
+  const readings = readingsIn('minutes,ABPSys,NBPSys\n0,110,120\n1,0,121\n');
+  expect(readings.map(([, { sbp }]) => sbp)).toEqual([110, 121]);
+});
+
+test('a folder gives its patients, their ages and events, and names the files that it skips', () => {
+  const skipped = [];
+  const recordings = read(
+    {
+      'a.psv': 'HR|Age|ICULOS|Septic\n70|83.1|1|0\nNaN|83.1|2|1\n90|83.1|3|1\n',
+      'notes.txt': 'Signals: HR, SpO2\nAge: 88\n',
+      'ward.csv': 'Patient ID,Time,HR\n#1,10:00,70\n,10:05,71\n#2,10:00,72\n',
+    },
+    { label: 'septic' },
+    (path) => skipped.push(path),
+  );
+  expect(
+    recordings.map(({ patient, age, readings, labelledAt }) => [patient, age, readings.length, labelledAt]),
+  ).toEqual([
+    ['a', 83.1, 2, [7_200_000]],
+    ['#1', null, 2, []],
+    ['#2', null, 1, []],
+  ]);
+  expect(skipped).toEqual([expect.stringMatching(/notes\.txt$/)]);
+});
