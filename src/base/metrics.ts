@@ -25,7 +25,11 @@ export class Metrics {
   readonly reissued = this.counter('reissued_messages_total', 'Messages published again.', 'line');
   readonly deadLetters = this.counter('dead_letters_total', 'Queue messages that could not be read.', 'line');
   readonly notices = this.counter('notices_total', 'Notices written.', 'line', 'event');
-  readonly jobFailures = this.counter('job_failures_total', 'Runs of a timed job that failed.', 'job');
+  readonly deviceAlarms = this.counter('device_alarms_total', 'Device alarms received.', 'via', 'outcome');
+  readonly shedDiagnoses = this.counter('diagnoses_shed_total', 'Diagnoses closed for a full backlog.');
+  readonly modelTokens = this.counter('model_tokens_total', 'Tokens spent on diagnoses.', 'direction');
+  readonly jobFailures = this.counter('job_failures_total', 'Runs of a timed job that failed.', 'task');
+  readonly purgedRows = this.counter('purged_rows_total', 'Rows that retention has deleted.', 'table');
   readonly readingToPush = this.histogram(
     'reading_to_push_seconds',
     'From fetching a reading to publishing the notice that it caused.',

@@ -19,7 +19,7 @@ const kafkaSchema = z.strictObject({
     .describe('Bootstrap brokers, each as HOST:PORT.'),
   topic: z
     .string()
-    .regex(/^[\w.-]{1,200}$/, 'must be letters, digits, dots, dashes and underscores')
+    .regex(/^[\w.-]{1,120}$/, 'must be up to 120 letters, digits, dots, dashes and underscores')
     .default('device-alarm')
     .describe('Where alarms arrive. Rejected messages go to this name plus `-dlt`.'),
   groupId: z.string().min(1).optional().describe('The consumer group. The default is WARDBELL_NAMESPACE.'),

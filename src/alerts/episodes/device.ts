@@ -6,7 +6,17 @@ import type { Action, Change, Content, Episode } from './episode.ts';
 import { earliest, type Policy } from './policy.ts';
 
 export type DeviceEvent =
-  | { type: 'alarm'; level: Level; summary: string; findings: Finding[]; location: Location }
+  | {
+      type: 'alarm';
+      /** Wardbell's own trouble. It stays, acknowledged or not, until it is `cleared`. */
+      kind?: 'TECHNICAL';
+      level: Level;
+      summary: string;
+      findings: Finding[];
+      suggestions?: string[];
+      location: Location;
+    }
+  | { type: 'cleared' }
   | { type: 'diagnosed'; level: Level; summary: string; findings: Finding[]; suggestions: string[] }
   | { type: 'action'; action: Action }
   | { type: 'tick' };
@@ -30,11 +40,12 @@ function join(episode: Episode, content: Content, location: Location, policy: Po
 
 function changesOf(episode: Episode | null, event: DeviceEvent, policy: Policy): Change[] {
   if (event.type === 'alarm') {
-    const content = { ...event, suggestions: [], assessedBy: null };
+    const content = { suggestions: [], ...event, assessedBy: null };
     if (episode) return join(episode, content, event.location, policy);
-    return [open('DEVICE', content, event.location, 'NEW_ALERT', policy)];
+    return [open(event.kind ?? 'DEVICE', content, event.location, 'NEW_ALERT', policy)];
   }
   if (!episode) return [];
+  if (event.type === 'cleared') return [resolve(episode, 'CLEARED')];
   if (event.type === 'diagnosed') {
     const content: Content = { ...event, assessedBy: 'AI' };
     if (rank(event.level) > rank(episode.level)) return [raise(episode, content, 'LEVEL_ROSE', policy)];
@@ -42,7 +53,7 @@ function changesOf(episode: Episode | null, event: DeviceEvent, policy: Policy):
     return [update(episode, { ...content, level: episode.level }, 'DIAGNOSED')];
   }
   if (event.type === 'action') {
-    return event.action.type === 'acknowledge'
+    return event.action.type === 'acknowledge' && episode.kind === 'DEVICE'
       ? [resolve(episode, 'BY_STAFF')]
       : act(episode, event.action, policy);
   }

@@ -12,6 +12,8 @@ interface Wording {
   NO_LOCATION: Advice;
   NO_TERMINAL: Advice;
   TERMINALS_OFFLINE: Advice;
+  ANALYZER_QUOTA_EXHAUSTED: Advice;
+  MODEL_QUOTA_EXHAUSTED: Advice;
 }
 
 const ZH_LEVELS: Record<Level, string> = {
@@ -43,6 +45,14 @@ export const WORDING: Record<Locale, Wording> = {
       'Every terminal that covers this patient is offline',
       'Call the ward and check its terminals',
     ],
+    ANALYZER_QUOTA_EXHAUSTED: [
+      "The AI's quota is used up, so the rules alone assess patients",
+      "Have the AI's account topped up, then replay the dead pipelines",
+    ],
+    MODEL_QUOTA_EXHAUSTED: [
+      "The language model's quota is used up: device alarms ring, but get no diagnosis",
+      "Have the model's account topped up, then replay the dead diagnoses",
+    ],
   },
   'zh-CN': {
     bareLevel: (level) => `AI 评估的风险等级：${ZH_LEVELS[level]}`,
@@ -52,5 +62,10 @@ export const WORDING: Record<Locale, Wording> = {
     NO_LOCATION: ['该患者没有病区或房间信息', '请在医院系统中补录患者位置'],
     NO_TERMINAL: ['该患者所在的病区或房间没有终端', '请注册终端，编码须与医院系统一致'],
     TERMINALS_OFFLINE: ['负责该患者的终端均已离线', '请联系病区并检查终端'],
+    ANALYZER_QUOTA_EXHAUSTED: ['AI 配额已用尽，目前仅由规则评估患者', '请为 AI 账户充值，然后重放失败的分析'],
+    MODEL_QUOTA_EXHAUSTED: [
+      '语言模型配额已用尽：设备报警照常提醒，但不再诊断',
+      '请为模型账户充值，然后重放失败的诊断',
+    ],
   },
 };

@@ -8,6 +8,7 @@ import {
   TerminalCursor,
 } from './access.ts';
 import { Alert, StoredNotice } from './alert.ts';
+import { ConsumerState, DeviceAlarm, DiagnosisReview, RejectedAlarm } from './device.ts';
 import { RollUp, RollUpMark } from './history.ts';
 import { JobLease, LaneState } from './lane.ts';
 import { BrokenMessage, OutboxRow, Pipeline } from './pipeline.ts';
@@ -33,6 +34,10 @@ export const ENTITIES = {
   notice: StoredNotice,
   notice_read: NoticeRead,
   unread_tally: UnreadTally,
+  device_alarm: DeviceAlarm,
+  diagnosis_review: DiagnosisReview,
+  rejected_alarm: RejectedAlarm,
+  kafka_consumer: ConsumerState,
   access_revision: AccessRevision,
   terminal: Terminal,
   terminal_cursor: TerminalCursor,

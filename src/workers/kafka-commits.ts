@@ -1,0 +1,79 @@
+import type { Consumer, Message, Producer } from '@platformatic/kafka';
+import { batchesOf } from '../base/batches.ts';
+import { Repeater } from '../base/repeater.ts';
+import type { InvalidMessage } from '../devices/messages.ts';
+import { rootCause } from './kafka-options.ts';
+
+/** Past either of these, reading waits until the dead-letter topic takes what is owed. */
+const MOST_OWED = 10_000;
+const MOST_OWED_BYTES = 16 * 1024 * 1024;
+const LETTERS_PER_SEND = 20;
+
+type Offset = Pick<Message, 'topic' | 'partition' | 'offset' | 'leaderEpoch'>;
+type Letter = Parameters<Producer['send']>[0]['messages'][number];
+
+/**
+ * Commits the offsets of stored messages, once the invalid among them are on the dead-letter topic. It works
+ * beside the reading, so that alarms go on ringing while that topic is missing or refuses.
+ */
+export class Commits {
+  problem: string | null = null;
+  readonly #consumer: Consumer;
+  readonly #producer: Producer;
+  readonly #repeater = new Repeater(() => this.#flush());
+  readonly #offsets = new Map<number, Offset>();
+  #owed: Letter[] = [];
+
+  constructor(consumer: Consumer, producer: Producer) {
+    this.#consumer = consumer;
+    this.#producer = producer;
+  }
+
+  get isFull(): boolean {
+    const bytes = this.#owed.reduce((sum, { value }) => sum + (value?.length ?? 0), 0);
+    return this.#owed.length >= MOST_OWED || bytes >= MOST_OWED_BYTES;
+  }
+
+  add(stored: Message[], invalid: InvalidMessage<Message>[]): void {
+    this.#owed.push(...invalid.map(letterOf));
+    for (const { topic, partition, offset, leaderEpoch } of stored) {
+      this.#offsets.set(partition, { topic, partition, offset: offset + 1n, leaderEpoch });
+    }
+  }
+
+  /** Never rejects: a failure sets `problem`, and the next call tries again. */
+  flush(): Promise<void> {
+    return this.#repeater.run();
+  }
+
+  async #flush(): Promise<void> {
+    const offsets = [...this.#offsets.values()];
+    let step = 'publish to the dead-letter topic';
+    try {
+      for (const messages of batchesOf([...this.#owed], LETTERS_PER_SEND)) {
+        await this.#producer.send({ messages });
+        this.#owed = this.#owed.slice(messages.length);
+      }
+      step = 'commit offsets';
+      if (offsets.length > 0) await this.#consumer.commit({ offsets });
+      for (const done of offsets)
+        if (this.#offsets.get(done.partition) === done) this.#offsets.delete(done.partition);
+      this.problem = null;
+    } catch (error) {
+      this.problem = `Cannot ${step}: ${rootCause(error)}`;
+    }
+  }
+}
+
+/** The bytes are copied, since each buffer of a message is a view that would keep its whole fetch in memory. */
+function letterOf({ message, reason }: InvalidMessage<Message>): Letter {
+  const { topic, partition, offset, key, value, headerEntries } = message;
+  const added = Object.entries({ topic, partition, offset, reason });
+  const headers = [...headerEntries, ...added.map(([name, text]) => [`wardbell-${name}`, String(text)])];
+  return {
+    topic: `${topic}-dlt`,
+    key: key && Buffer.from(key),
+    value: Buffer.from(value),
+    headers: new Map(headers.map(([name = '', content = '']) => [Buffer.from(name), Buffer.from(content)])),
+  };
+}

@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type BaseOptions, Consumer, type Message, type MessagesStream, Producer } from '@platformatic/kafka';
+import pTimeout from 'p-timeout';
+import { seconds } from '../base/clock.ts';
+import type { Deps } from '../deps.ts';
+import type { ConsumerReport } from '../devices/consumer-health.ts';
+import { storeMessages } from '../devices/messages.ts';
+import { Commits } from './kafka-commits.ts';
+
+/** Alarms per transaction. A larger one would keep the ward's line locked for too long. */
+const BATCH = 250;
+const RETRY_PAUSE = seconds(1);
+/** A killed instance keeps its partitions, and their alarms wait, for this long. */
+const SESSION_TIMEOUT = seconds(10);
+const TIME_TO_LEAVE = seconds(2);
+
+export interface Subscription {
+  connection: BaseOptions;
+  topic: string;
+  groupId: string;
+}
+
+/** One membership of the consumer group. When it fails, the next starts from the committed offsets. */
+export class KafkaSession {
+  readonly #deps: Deps;
+  readonly #topic: string;
+  readonly #consumer: Consumer;
+  readonly #producer: Producer;
+  readonly #commits: Commits;
+  #reading = false;
+  #storeProblem: string | null = null;
+
+  constructor(deps: Deps, { connection, topic, groupId }: Subscription) {
+    this.#deps = deps;
+    this.#topic = topic;
+    this.#consumer = new Consumer({
+      ...connection,
+      groupId,
+      sessionTimeout: SESSION_TIMEOUT,
+      rebalanceTimeout: SESSION_TIMEOUT + seconds(2),
+      heartbeatInterval: seconds(1),
+      heartbeatStallTimeout: 2 * SESSION_TIMEOUT,
+      autocommit: false,
+      maxWaitTime: seconds(0.5),
+      maxBytes: 1024 * 1024,
+      maxBytesPerPartition: 256 * 1024,
+      highWaterMark: 2 * BATCH,
+    });
+    this.#producer = new Producer({ ...connection, acks: -1, compression: 'gzip', autocreateTopics: true });
+    this.#commits = new Commits(this.#consumer, this.#producer);
+  }
+
+  /** Also tries again whatever is still to be committed. */
+  check(): ConsumerReport {
+    void this.#commits.flush();
+    const alive = this.#reading && this.#storeProblem === null && !this.#commits.isFull;
+    return { alive, problem: this.#storeProblem ?? this.#commits.problem };
+  }
+
+  /** Reads until `stopping` aborts, or throws. */
+  async run(stopping: AbortSignal): Promise<void> {
+    const broken = new AbortController();
+    const signal = AbortSignal.any([stopping, broken.signal]);
+    this.#consumer.on('error', (error) => broken.abort(error));
+    this.#consumer.on('consumer:heartbeat:stalled', () =>
+      broken.abort(new Error('Heartbeats go unanswered')),
+    );
+    try {
+      // A new group starts from the oldest message: an alarm sent before the first start still counts.
+      const joined = this.#consumer.consume({
+        topics: [this.#topic],
+        mode: 'committed',
+        fallbackMode: 'earliest',
+      });
+      await this.#read(await pTimeout(joined, { milliseconds: Infinity, signal }), signal);
+    } catch (error) {
+      if (!stopping.aborted) throw broken.signal.reason ?? error;
+    } finally {
+      this.#reading = false;
+      await this.#leave();
+    }
+  }
+
+  async #read(stream: MessagesStream<Buffer, Buffer, Buffer, Buffer>, signal: AbortSignal): Promise<void> {
+    stream.once('fetch', () => (this.#reading = true));
+    signal.addEventListener('abort', () => stream.destroy(), { once: true });
+    let batch: Message[] = [];
+    for await (const message of stream) {
+      batch.push(message);
+      if (batch.length < BATCH && stream.readableLength > 0) continue;
+      await this.#store(batch, signal);
+      batch = [];
+    }
+    throw new Error('The stream of messages ended');
+  }
+
+  /** The database is never a message's fault, so this tries for as long as it takes. */
+  async #store(batch: Message[], signal: AbortSignal): Promise<void> {
+    for (;;) {
+      try {
+        if (!this.#commits.isFull) {
+          this.#commits.add(batch, await storeMessages(this.#deps, batch));
+          this.#storeProblem = null;
+          return void this.#commits.flush();
+        }
+      } catch (err) {
+        if (this.#storeProblem === null) this.#deps.log.error({ err }, 'Device alarms cannot be stored');
+        this.#storeProblem = 'Alarms cannot be stored';
+      }
+      await sleep(RETRY_PAUSE, undefined, { signal });
+    }
+  }
+
+  async #leave(): Promise<void> {
+    const patiently = (work: Promise<unknown>): Promise<unknown> =>
+      pTimeout(work, { milliseconds: TIME_TO_LEAVE, message: false });
+    await patiently(this.#commits.flush());
+    await patiently(Promise.allSettled([this.#consumer.close(true), this.#producer.close(true)]));
+  }
+}
