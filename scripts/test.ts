@@ -10,6 +10,8 @@ const CHECKS: Record<string, [program: string, ...args: string[]]> = {
   lint: ['oxlint', '--deny-warnings'],
   'types of the server': ['tsc', '--noEmit'],
   'types of the scripts': ['tsc', '--project', 'scripts'],
+  'types of the web pages': ['tsc', '--project', 'web'],
+  'generated types': ['graphql-codegen', '--check', '--silent'],
   'schema.graphql': ['node', 'scripts/schema.ts', '--check'],
 };
 

@@ -3,7 +3,6 @@ import { minutes } from '../base/clock.ts';
 import type { Location } from '../base/vocabulary.ts';
 import type { Deps } from '../deps.ts';
 
-const OFFLINE_MS = minutes(5);
 /** After Wardbell itself was away, terminals get this long to come back before their silence counts. */
 const RECONNECT_MS = minutes(1);
 
@@ -17,7 +16,11 @@ const placeKey = (wardCode: string | null, roomId: string | null): string =>
   JSON.stringify([wardCode, roomId]);
 
 /** Tells for any place on the line why an alert there would reach no terminal. */
-export async function readCoverage({ db, clock, access }: Deps, line: string): Promise<Coverage> {
+export async function readCoverage(
+  { db, clock, access }: Deps,
+  line: string,
+  offlineMs: number,
+): Promise<Coverage> {
   await access.write();
   const places = await db.sql
     .selectFrom('terminal')
@@ -41,7 +44,7 @@ export async function readCoverage({ db, clock, access }: Deps, line: string): P
       [roomId, null].flatMap((room) => heard.get(placeKey(ward, room)) ?? []),
     );
     if (times.length === 0) return 'NO_TERMINAL';
-    const offline = now - Math.max(...times) >= OFFLINE_MS;
+    const offline = now - Math.max(...times) >= offlineMs;
     return offline && (!reconnecting || current === 'TERMINALS_OFFLINE') ? 'TERMINALS_OFFLINE' : null;
   };
 }

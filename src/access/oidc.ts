@@ -23,7 +23,7 @@ export const signInOptions = ({ auth: { oidc } }: Pick<Config, 'auth'>): SignInO
   oidc: oidc?.console ? { authority: oidc.issuer, ...oidc.console } : null,
 });
 
-async function discoverKeys({ issuer }: OidcConfig): Promise<string> {
+export async function discoverKeys({ issuer }: OidcConfig): Promise<string> {
   const response = await fetch(`${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`, {
     signal: AbortSignal.timeout(TIMEOUT_MS),
     redirect: 'error',

@@ -1,4 +1,4 @@
-import { Counter, Histogram, Registry } from 'prom-client';
+import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 
 const FAST = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
 const SLOW = [0.05, 0.25, 1, 2.5, 5, 10, 20, 30, 45, 60, 120, 300];
@@ -15,6 +15,17 @@ export class Metrics {
   );
   readonly readings = this.counter('readings_total', 'Source rows stored.', 'line');
   readonly reconciledRows = this.counter('reconciled_rows_total', 'Rows that polls had missed.', 'line');
+  readonly badRows = this.counter(
+    'bad_rows_total',
+    'Source rows that could not be read in full.',
+    'line',
+    'fault',
+  );
+  readonly connections = new Gauge({
+    name: 'wardbell_connections',
+    help: 'Open WebSockets and event streams.',
+    registers: [this.registry],
+  });
   readonly calls = this.counter('analyzer_calls_total', 'Analyzer and webhook calls.', 'line', 'outcome');
   readonly callSeconds = this.histogram('analyzer_seconds', 'Time that one such call took.', SLOW, 'line');
   readonly expiredLeases = this.counter(

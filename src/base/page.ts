@@ -29,3 +29,12 @@ export function toPage<Node>(rows: Node[], size: number, cursorOf: (node: Node) 
     pageInfo: { hasNextPage: rows.length > size, endCursor: last === undefined ? null : cursorOf(last) },
   };
 }
+
+export const badCursor = (): Refusal =>
+  new Refusal('CURSOR_INVALID', 'after must be the endCursor of an earlier page.');
+
+/** For lists that are in the order of their UUIDs. */
+export function idCursor(after: string): string {
+  if (!/^[\da-f-]{36}$/.test(after)) throw badCursor();
+  return after;
+}

@@ -1,12 +1,21 @@
+// Each command imports its libraries when it runs, so that the others, and --help, start at once.
 import { Command } from 'commander';
 import { UsageError } from '../base/errors.ts';
-import { migrateCommand } from './migrate.ts';
+import { backtestCommand } from './backtest.ts';
+import { checkCommand } from './check.ts';
+import { demoCommand } from './demo.ts';
+import { initCommand } from './init.ts';
 import { serveCommand } from './serve.ts';
+import { simulateCommand } from './simulate.ts';
+import { backupCommand, migrateCommand, rebuildStatsCommand, restoreCommand } from './upkeep.ts';
 
 const program = new Command('wardbell')
   .description('Brings alerts on ICU and operating-room vitals to the right ward.')
-  .addCommand(migrateCommand)
-  .addCommand(serveCommand);
+  .addHelpText('after', '\nExample:\n  wardbell demo');
+const commands = [demoCommand, initCommand, checkCommand, serveCommand, simulateCommand, backtestCommand];
+for (const command of [...commands, migrateCommand, backupCommand, restoreCommand, rebuildStatsCommand]) {
+  program.addCommand(command);
+}
 
 try {
   await program.parseAsync();

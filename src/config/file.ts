@@ -5,6 +5,7 @@ import { lineNameSchema, lineSchema } from './line.ts';
 import { metricsSchema } from './metrics.ts';
 import { retentionSchema } from './retention.ts';
 import { webhooksSchema } from './webhooks.ts';
+import { serverSchema } from './server.ts';
 
 /** The whole of wardbell.yaml. */
 export const fileSchema = z.strictObject({
@@ -15,6 +16,7 @@ export const fileSchema = z.strictObject({
   devices: devicesSchema.optional(),
   webhooks: webhooksSchema,
   auth: authSchema,
+  server: serverSchema.prefault({}),
   metrics: metricsSchema,
   retention: retentionSchema,
 });

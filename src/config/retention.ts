@@ -17,6 +17,7 @@ export const retentionSchema = z
     alertDays: keep(1, 'forever', 'Resolved alerts with their notices, and who received and read them.'),
     deviceAlarmDays: keep(1, 'forever', 'Device alarms with their diagnoses.'),
     webhookDays: keep(1, 30, 'Finished webhook deliveries.'),
+    brokenMessageDays: keep(1, 30, 'Queue messages and source rows that could not be read.'),
     auditDays: keep(1, 'forever', 'The audit log.'),
   })
   .prefault({});

@@ -146,6 +146,7 @@ export const rulesSchema = z
     maxShelfSeconds: span(14_400),
     handOverSeconds: span(3600),
     offlineSeconds: span(300),
+    placementSeconds: span(0),
     noDataGaps: z.number().min(0).max(100).default(3),
     watchedVitals: z.array(z.string()).max(20).default(['spo2', 'hr']),
     continuousSeconds: span(300),

@@ -1,20 +1,43 @@
+import type { MigrationObject } from '@mikro-orm/core';
+import { Migrator } from '@mikro-orm/migrations';
 import { sql } from 'kysely';
+import { UsageError } from '../base/errors.ts';
 import type { Environment } from '../config/environment.ts';
+import type { Database } from './database.ts';
+import { explainRefusal } from './errors.ts';
+import { Initial } from './migrations/0001-initial.ts';
 import { openDatabase } from './open.ts';
 
+const MIGRATIONS: MigrationObject[] = [{ name: '0001-initial', class: Initial }];
+
+/** Brings an empty or older database up to date. Instances that start together take turns. */
 export async function migrate(env: Environment): Promise<void> {
   const db = await openDatabase(env, { patient: true });
   try {
-    const create = async (): Promise<void> => {
-      const tables = await db.sql.introspection.getTables();
-      if (tables.length === 0) await db.orm.schema.create();
-    };
-    if (db.dialect === 'sqlite') return await create();
+    if (db.dialect === 'sqlite') return await applyMigrations(db);
+    // The lock ends with its connection, also if this process dies.
     await db.sql.connection().execute(async (connection) => {
-      await sql`select get_lock(database(), 600)`.execute(connection);
-      await create();
+      await sql`select get_lock(concat('wardbell ', left(database(), 50)), 86400)`.execute(connection);
+      await applyMigrations(db);
     });
+  } catch (error) {
+    throw explainRefusal(error);
   } finally {
     await db.close();
   }
+}
+
+async function applyMigrations({ orm }: Database): Promise<void> {
+  const options = { migrationsList: MIGRATIONS, tableName: 'migration', snapshot: false, silent: true };
+  orm.config.set('migrations', { ...orm.config.get('migrations'), ...options });
+  const migrator = new Migrator(orm.em);
+  const unknown = (await migrator.getExecuted()).find(
+    ({ name }) => !MIGRATIONS.some((known) => known.name === name),
+  );
+  if (unknown) {
+    throw new UsageError(
+      `A newer Wardbell has migrated this database (${unknown.name}). Run that version, or restore a backup.`,
+    );
+  }
+  await migrator.up();
 }

@@ -109,3 +109,7 @@ export function decodeMessage(bytes: Uint8Array): unknown {
     throw new Refusal('BAD_USER_INPUT', `The message is not ${cause}`);
   }
 }
+
+/** A caller may give an alarm as it is, or as the text or bytes of its JSON. */
+export const jsonOf = (input: unknown): unknown =>
+  typeof input === 'string' || input instanceof Uint8Array ? decodeMessage(Buffer.from(input)) : input;

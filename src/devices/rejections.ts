@@ -11,7 +11,7 @@ import { type Page, type PageArgs, pageSize, toPage } from '../base/page.ts';
 import { RejectedAlarm } from '../db/entities/device.ts';
 import type { Deps } from '../deps.ts';
 import type { LaneTransaction } from '../pipeline/lane.ts';
-import { type Alarm, checkAlarm, decodeMessage, MAX_MESSAGE_BYTES } from './alarm.ts';
+import { type Alarm, checkAlarm, jsonOf, MAX_MESSAGE_BYTES } from './alarm.ts';
 import { ingestAlarms } from './ingest.ts';
 import { DEVICES, devicesConfig } from './lane.ts';
 import { findTask, found, type Task } from './tasks.ts';
@@ -97,7 +97,7 @@ export async function resubmitRejection(
   devicesConfig(deps);
   const alarmId = await deps.lanes.write(DEVICES, async (tx) => {
     const { base64 } = await settle(deps, tx, caller, decision, 'RESUBMITTED');
-    const alarm = checkAlarm(deps.config, corrected ?? decodeMessage(Buffer.from(base64, 'base64')));
+    const alarm = checkAlarm(deps.config, jsonOf(corrected ?? Buffer.from(base64, 'base64')));
     const [outcome] = await ingestAlarms(deps, tx, [alarm]);
     if (outcome === 'conflict') {
       throw new Refusal('CONFLICT', 'That alarmId has other content. Give this alarm an id of its own.');

@@ -1,7 +1,7 @@
 import type { Caller } from '../access/caller.ts';
 import { Refusal } from '../base/errors.ts';
 import type { Deps } from '../deps.ts';
-import { checkAlarm, decodeMessage } from './alarm.ts';
+import { checkAlarm, jsonOf } from './alarm.ts';
 import { ingestAlarms } from './ingest.ts';
 import { DEVICES, devicesConfig } from './lane.ts';
 import { conflictOf, keepRejections } from './rejections.ts';
@@ -11,10 +11,7 @@ import { authorizeAlarms, findTask, type Task } from './tasks.ts';
 export async function reportAlarm(deps: Deps, caller: Caller, input: unknown): Promise<Task> {
   const inScope = authorizeAlarms(deps, caller, 'report device alarms');
   devicesConfig(deps);
-  const alarm = checkAlarm(
-    deps.config,
-    typeof input === 'string' ? decodeMessage(Buffer.from(input)) : input,
-  );
+  const alarm = checkAlarm(deps.config, jsonOf(input));
   if (!inScope(alarm)) throw new Refusal('FORBIDDEN', 'The alarm must name a location within your scope.');
 
   await deps.lanes.write(DEVICES, async (tx) => {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { auditRead } from '../access/audit.ts';
 import type { Caller } from '../access/caller.ts';
 import { authorize, onlyLine, type ScopeFilter, within } from '../access/scope.ts';
 import { batchesOf } from '../base/batches.ts';
@@ -46,9 +47,10 @@ export async function readTrends(
   const stays = await deps.db.em.find(
     Stay,
     { ...within(scope), patientKey: patientKeys, endedAt: null },
-    { fields: ['patientKey'], orderBy: { patientKey: 'asc' } },
+    { fields: ['line', 'patientKey'], orderBy: { patientKey: 'asc' } },
   );
   if (stays.length === 0) return [];
+  auditRead(deps, caller, { action: 'vitalTrends', patients: stays });
 
   const rows = await deps.db.sql
     .selectFrom('reading')

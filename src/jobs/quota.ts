@@ -13,7 +13,7 @@ type QuotaCode = 'ANALYZER_QUOTA_EXHAUSTED' | 'MODEL_QUOTA_EXHAUSTED';
 
 /** Keeps a line-wide technical alert open while the line's AI, or the devices' model, is out of quota. */
 export const quotaJob = (deps: Deps, line: string): Job => ({
-  name: 'quota',
+  name: `${line} quota`,
   lease: line,
   every: EVERY_SECOND,
   async run() {

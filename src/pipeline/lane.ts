@@ -8,6 +8,8 @@ export interface LaneTransaction extends Transaction {
   lane: LaneState;
   settings: Settings;
   now: number;
+  /** Has that lane's outbox read as soon as this commits. */
+  wakeRelay(lane: string): void;
 }
 
 /**
@@ -23,7 +25,7 @@ export interface Lane<Request extends object = object, Answer = unknown> {
   /** The error code of a call that threw anything but a CallFailure, or whose worker went silent. */
   failureCode: string;
 
-  /** Sets `request` on pipelines that were created without one, as they are first claimed. */
+  /** Sets `request` on pipelines that were created without one, at their first claim. One left without is CANCELLED. */
   prepare?(tx: LaneTransaction, pipelines: Pipeline[]): Promise<void>;
   /** One attempt, outside any transaction. It throws a CallFailure, and gives up when `signal` aborts. */
   call(pipelineId: string, request: Request, signal: AbortSignal): Promise<Answer>;

@@ -1,5 +1,5 @@
 // What one row of a table says.
-import { parseNumber, parseVital } from '../analyzers/rules/values.ts';
+import { isUnreadable, parseNumber, parseTypedVital } from '../analyzers/rules/values.ts';
 import type { Reading, VitalValues } from '../base/vocabulary.ts';
 import type { Meaning } from './header.ts';
 import { RowError } from './options.ts';
@@ -13,7 +13,6 @@ export interface Row extends TimeCell {
   label?: boolean;
 }
 
-const UNIT_SUFFIX = /\s*(%|bpm|(次)?\/(min|分)|mmhg|°?[cf])$/i;
 /** In these two, 0 is an answer: on air, and alert. */
 const OBSERVED = ['oxygen', 'consciousness'];
 
@@ -21,13 +20,8 @@ export const hasVitals = ({ values, cuff }: Row): boolean =>
   Object.keys(values).length + Object.keys(cuff).length > 0;
 
 function readVital(code: string, text: string, row: number): number | undefined {
-  const plain = parseVital(code, text);
-  if (plain !== undefined) return plain;
-  const typed = text.normalize('NFKC');
-  // No vital runs into the thousands, so a comma is always a decimal one.
-  const value = parseNumber(typed.replace(UNIT_SUFFIX, '').replace(',', '.').replace('−', '-'));
-  const isMissing = !/\d/.test(typed) || typed === '#DIV/0!';
-  if (value !== undefined || isMissing) return value;
+  const value = parseTypedVital(code, text);
+  if (value !== undefined || !isUnreadable(text)) return value;
   throw new RowError(
     row,
     `"${text.slice(0, 40)}" is not a value for ${code}. Write a number, or leave it empty.`,

@@ -124,3 +124,13 @@ export const scopeArgs = builder.args((t) => ({
   wardCode: t.string({ description: 'Narrows it to one ward.' }),
   roomId: t.string({ description: 'Narrows it to one room.' }),
 }));
+
+export const reasonArg = builder.args((t) => ({
+  reason: t.string({ required: true, description: 'Why, for the log. Up to 1,000 characters.' }),
+}));
+
+/** The options of a field that can be null. */
+export const optional = (description: string): { nullable: true; description: string } => ({
+  nullable: true,
+  description,
+});

@@ -1,14 +1,22 @@
 import type { GraphQLSchema } from 'graphql';
 import { builder } from './builder.ts';
+import './alerts.ts';
 import './audit.ts';
 import './callers.ts';
-import './common.ts';
-import './devices.ts';
 import './devices-intake.ts';
 import './devices-reviews.ts';
+import './devices.ts';
+import './feed.ts';
 import './keys.ts';
-import './terminals.ts';
+import './modes.ts';
+import './notices.ts';
+import './pipelines.ts';
+import './repair.ts';
+import './settings.ts';
 import './stats.ts';
+import './status.ts';
+import './terminals.ts';
+import './timeline.ts';
 import './trends.ts';
 
 export const schema: GraphQLSchema = builder.toSchema();

@@ -2,16 +2,11 @@ import { toCsv } from '../history/stats/csv.ts';
 import { readStats } from '../history/stats/stats.ts';
 import { DIMENSIONS, MAX_ROWS, type StatsRow } from '../history/stats/table.ts';
 import { builder } from './builder.ts';
-import { AlertKindEnum, LevelEnum, scopeArgs } from './common.ts';
+import { AlertKindEnum, LevelEnum, optional, scopeArgs } from './common.ts';
 
 const DimensionEnum = builder.enumType('StatsDimension', {
   description: "What to split statistics by. Hours and days are those of the line's own time zone.",
   values: DIMENSIONS,
-});
-
-const optional = (description: string): { nullable: true; description: string } => ({
-  nullable: true,
-  description,
 });
 
 const StatsRowRef = builder.objectRef<StatsRow>('StatsRow').implement({

@@ -5,7 +5,7 @@ import type { Health } from '../base/vocabulary.ts';
 import type { KafkaConfig } from '../config/devices.ts';
 import type { Deps } from '../deps.ts';
 import { REPORT_EVERY, reportConsumer } from '../devices/consumer-health.ts';
-import { connectionOptions, rootCause } from './kafka-options.ts';
+import { connectionOptions, rootCause } from '../devices/kafka-options.ts';
 import type { KafkaSession } from './kafka-session.ts';
 
 const REJOIN_PAUSE = seconds(1);

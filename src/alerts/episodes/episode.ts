@@ -39,6 +39,7 @@ export const REASONS = [
   'BY_STAFF',
   'RELABELLED',
   'DIAGNOSED',
+  'SHADOW_BEGAN',
 ] as const;
 export type Reason = (typeof REASONS)[number];
 

@@ -69,3 +69,18 @@ export function parseVital(code: string, raw: unknown): number | undefined {
   const isWord = typeof raw === 'string' || typeof raw === 'boolean';
   return parseNumber(raw) ?? (words && isWord ? words.get(plainName(String(raw))) : undefined);
 }
+
+const UNIT_SUFFIX = /\s*(%|bpm|(次)?\/(min|分)|mmhg|°?[cf])$/i;
+
+/** `parseVital`, for a cell that a person may have typed: with a unit, or in full-width digits. */
+export function parseTypedVital(code: string, raw: unknown): number | undefined {
+  const plain = parseVital(code, raw);
+  if (plain !== undefined || typeof raw !== 'string') return plain;
+  const typed = raw.normalize('NFKC').trim().replace(UNIT_SUFFIX, '').replace('−', '-');
+  // No known vital runs into the thousands, so there a comma is always a decimal one.
+  return parseNumber(Object.hasOwn(NAMES, code) ? typed.replace(',', '.') : typed);
+}
+
+/** Of a cell that gave no number: whether it meant to, unlike `---` or `NaN`. */
+export const isUnreadable = (raw: unknown): boolean =>
+  typeof raw === 'string' && raw !== '#DIV/0!' && /\d/.test(raw.normalize('NFKC'));

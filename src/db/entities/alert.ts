@@ -1,7 +1,7 @@
 import { defineEntity, type InferEntity } from '@mikro-orm/core';
 import type { Episode } from '../../alerts/episodes/episode.ts';
 import type { Notice } from '../../alerts/notice.ts';
-import type { AlertKind, AlertState, Level, NoticeEvent, Verdict } from '../../base/vocabulary.ts';
+import type { AlertKind, AlertState, Assessor, Level, NoticeEvent, Verdict } from '../../base/vocabulary.ts';
 import { count, flag, json, key, text, time, uuid, word } from '../columns.ts';
 
 /** One episode, from its first notice to its resolution. What it shows is in its newest notice. */
@@ -20,6 +20,8 @@ export const Alert = defineEntity({
     roomId: key().strictNullable(),
     /** No terminal may see it. */
     shadow: flag(),
+    /** Everyone it has ever named, so that each of them also hears of its end. */
+    recipientIds: json<string[]>(),
     latestSeq: count(),
     /** The newest notice that whoever answers the alert must have seen. */
     raisedSeq: count(),
@@ -35,14 +37,16 @@ export const Alert = defineEntity({
     note: text().strictNullable(),
     verdict: word<Verdict>().strictNullable(),
     resolvedAt: time().strictNullable(),
-    /** These three belong to DEVICE alerts. A patient's episodes live in the stay's watch. */
+    /** These four belong to alerts without a patient. A patient's episodes live in the stay's watch. */
     deviceKey: word().strictNullable(),
+    alarmId: key().strictNullable(),
     episode: json<Episode>().strictNullable(),
     wakeAt: time().strictNullable(),
   },
   indexes: [
     { properties: ['line', 'state', 'wardCode'] },
     { properties: ['line', 'id'] },
+    { properties: ['line', 'wardCode', 'id'] },
     { properties: ['line', 'patientKey', 'openedAt'] },
     { properties: ['line', 'openedAt'] },
     { properties: ['line', 'updatedAt'] },
@@ -63,6 +67,7 @@ export const StoredNotice = defineEntity({
     event: word<NoticeEvent>(),
     kind: word<AlertKind>(),
     level: word<Level>(),
+    assessedBy: word<Assessor>().strictNullable(),
     rings: flag(),
     shadow: flag(),
     patientKey: key().strictNullable(),
@@ -72,8 +77,9 @@ export const StoredNotice = defineEntity({
     body: json<Notice>(),
   },
   indexes: [
-    { properties: ['line', 'wardCode', 'seq'] },
-    { properties: ['line', 'roomId', 'seq'] },
+    { name: 'notice_by_ward', properties: ['line', 'wardCode', 'seq', 'rings', 'shadow', 'roomId'] },
+    { name: 'notice_by_room', properties: ['line', 'roomId', 'seq', 'rings', 'shadow', 'wardCode'] },
+    { name: 'notice_by_ring', properties: ['line', 'rings', 'seq', 'shadow', 'wardCode', 'roomId'] },
     { properties: ['line', 'createdAt'] },
     { properties: ['alertId'] },
   ],

@@ -23,6 +23,10 @@ export const LaneState = defineEntity({
     turn: json<{ workerId: string; until: number }>().strictNullable(),
     /** When the patient list now in force was read. */
     listedAt: time(),
+    /** As the stays were last told, with a fingerprint of all else that decides what is due for them. */
+    told: json<{ sourceDown: boolean; circumstances: string }>(),
+    /** The one pipeline of old readings that may be under way. */
+    backfillId: uuid().strictNullable(),
   },
 });
 export type LaneState = InferEntity<typeof LaneState>;

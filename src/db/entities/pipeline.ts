@@ -1,7 +1,7 @@
 import { defineEntity, type InferEntity } from '@mikro-orm/core';
 import type { Assessor, Level, PipelineState } from '../../base/vocabulary.ts';
 import type { Step } from '../../pipeline/stages.ts';
-import { count, flag, json, key, serial, time, uuid, word } from '../columns.ts';
+import { count, flag, json, key, serial, text, time, uuid, word } from '../columns.ts';
 
 /** One piece of work, from fetch to notice: an analysis, a device diagnosis or a webhook delivery. */
 export const Pipeline = defineEntity({
@@ -22,6 +22,8 @@ export const Pipeline = defineEntity({
     createdAt: time(),
     /** When it may next run. Null while it is parked behind other backfill. */
     dueAt: time().strictNullable(),
+    /** When it first fell due. Null once nobody is waiting for it: at rest, or late. */
+    awaitedSince: time().strictNullable(),
     /** When its newest message was due on the queue. */
     issuedAt: time().strictNullable(),
     /** Calls that count towards maxAttempts. */
@@ -50,8 +52,10 @@ export const Pipeline = defineEntity({
   },
   indexes: [
     { properties: ['lane', 'state', 'needsReview', 'id'] },
-    { properties: ['lane', 'patientKey', 'id'] },
+    { properties: ['lane', 'patientKey', 'createdAt'] },
     { properties: ['lane', 'finishedAt'] },
+    { properties: ['lane', 'awaitedSince'] },
+    { properties: ['subjectId', 'windowEnd', 'windowStart'] },
   ],
 });
 export type Pipeline = InferEntity<typeof Pipeline>;
@@ -71,3 +75,12 @@ export const OutboxRow = defineEntity({
   indexes: [{ properties: ['lane', 'sentAt', 'dueAt'] }],
 });
 export type OutboxRow = InferEntity<typeof OutboxRow>;
+
+/** A queue message that could not be read, kept for an operator to see. */
+export const BrokenMessage = defineEntity({
+  name: 'BrokenMessage',
+  tableName: 'broken_message',
+  properties: { id: serial(), lane: key(), at: time(), reason: text(), size: count(), base64: text() },
+  indexes: [{ properties: ['at'] }],
+});
+export type BrokenMessage = InferEntity<typeof BrokenMessage>;

@@ -34,6 +34,7 @@ export const SourceRoster = defineEntity({
   tableName: 'source_roster',
   properties: { line: key().primary(), patients: json<{ key: SourceKey; leftAt: number | null }[]>() },
 });
+export type SourceRoster = InferEntity<typeof SourceRoster>;
 
 /** A stretch of the source's rows, as the reconciler last counted it. */
 export const SourceSpan = defineEntity({
@@ -41,13 +42,17 @@ export const SourceSpan = defineEntity({
   tableName: 'source_span',
   properties: {
     line: key().primary(),
-    startsAt: time().primary(),
-    /** Where the span starts, in a source that is read by id. */
-    firstId: word().strictNullable(),
-    /** Rows by patient. */
-    counts: json<[string, number][]>(),
+    /** These two are positions. The span holds `from`, and stops short of `until`. */
+    from: word().primary(),
+    until: word(),
+    /** When its first and its last rows left the window. */
+    beganAt: time(),
+    endedAt: time(),
+    /** Rows by patient. Null for history that has yet to be counted. */
+    counts: json<[string, number][]>().strictNullable(),
   },
 });
+export type SourceSpan = InferEntity<typeof SourceSpan>;
 
 /** A source row that could not be read, or not in full. */
 export const BadRow = defineEntity({

@@ -3,7 +3,15 @@ import type { Episode } from '../../alerts/episodes/episode.ts';
 import type { Watch } from '../../alerts/episodes/watch.ts';
 import type { VitalValues } from '../../base/vocabulary.ts';
 import type { ListedPatient } from '../../sources/rows.ts';
-import { count, flag, json, key, serial, time, uuid, word } from '../columns.ts';
+import { count, flag, json, key, serial, text, time, uuid, word } from '../columns.ts';
+
+/** Current readings that no pipeline has taken yet. Untaken ones from before `oldest` are left to backfill. */
+export interface Pending {
+  fetchedAt: number;
+  oldest: number;
+  /** When the rules saw a rise. */
+  urgentAt: number | null;
+}
 
 /** One patient's time in care on one line. A readmission is a new stay. */
 export const Stay = defineEntity({
@@ -30,23 +38,57 @@ export const Stay = defineEntity({
     wakeAt: time().strictNullable(),
     coverageGap: word().strictNullable(),
     modeUntil: time().strictNullable(),
-    /** The clinical episode that was unresolved when the stay ended, until another line takes it over. */
+    /** The clinical episode that was unresolved when the stay ended, for another line to take over. */
     handOver: json<Episode>().strictNullable(),
+    /** The end of the last stay that this one took an episode over from. */
+    handedOverAt: time(),
     livePipelineId: uuid().strictNullable(),
-    /** Since when readings wait for the follow-up of a live pipeline that has already taken its own. */
-    followUp: json<{ since: number; urgent: boolean }>().strictNullable(),
+    pending: json<Pending>().strictNullable(),
+    /** Since when it has had old readings, or a parked pipeline, waiting for backfill. */
+    backfillSince: time().strictNullable(),
     lastAnalysisAt: time().strictNullable(),
     lastAnalysisDead: flag(),
     analysedThrough: time().strictNullable(),
   },
   indexes: [
-    { properties: ['line', 'patientKey', 'startedAt'] },
-    { properties: ['line', 'endedAt'] },
+    { name: 'stay_by_patient', properties: ['line', 'patientKey', 'startedAt'] },
+    { properties: ['line', 'endedAt', 'startedAt'] },
     { properties: ['line', 'wakeAt'] },
+    { properties: ['line', 'backfillSince'] },
+    { properties: ['line', 'modeUntil'] },
     { properties: ['personKey'] },
   ],
 });
 export type Stay = InferEntity<typeof Stay>;
+
+export type StayEventKind = 'ADMITTED' | 'CHANGED' | 'MODE_SET' | 'MODE_ENDED' | 'DISCHARGED';
+
+/** Where a patient was, and under which rules, from this moment until the stay's next event. */
+export const StayEvent = defineEntity({
+  name: 'StayEvent',
+  tableName: 'stay_event',
+  properties: {
+    id: serial(),
+    line: key(),
+    stayId: uuid(),
+    patientKey: key(),
+    kind: word<StayEventKind>(),
+    at: time(),
+    wardCode: key().strictNullable(),
+    roomId: key().strictNullable(),
+    bedNo: key().strictNullable(),
+    profile: key(),
+    /** Who set a mode, and why. */
+    actor: text().strictNullable(),
+    reason: text().strictNullable(),
+  },
+  indexes: [
+    { properties: ['stayId', 'at'] },
+    { properties: ['line', 'wardCode', 'bedNo', 'at'] },
+    { properties: ['line', 'at'] },
+  ],
+});
+export type StayEvent = InferEntity<typeof StayEvent>;
 
 /** A copy of one source row, kept for a short while. */
 export const StoredReading = defineEntity({
@@ -71,6 +113,10 @@ export const StoredReading = defineEntity({
     pipelineId: uuid().strictNullable(),
   },
   uniques: [{ properties: ['fingerprint'] }],
-  indexes: [{ properties: ['line', 'patientKey', 'time'] }, { properties: ['pipelineId', 'stayId', 'time'] }],
+  indexes: [
+    { properties: ['line', 'patientKey', 'time'] },
+    { properties: ['pipelineId', 'stayId', 'time'] },
+    { properties: ['line', 'time'] },
+  ],
 });
 export type StoredReading = InferEntity<typeof StoredReading>;

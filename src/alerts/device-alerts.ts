@@ -1,0 +1,90 @@
+// Alerts without a patient. Each keeps its episode in its own row.
+import { fingerprint } from '../base/fingerprint.ts';
+import { UNRESOLVED_STATES } from '../base/vocabulary.ts';
+import { Alert } from '../db/entities/alert.ts';
+import { findByIds } from '../db/find-by-ids.ts';
+import type { Deps } from '../deps.ts';
+import type { LaneTransaction } from '../pipeline/lane.ts';
+import { type DeviceEvent, deviceWakeAt, stepDevice } from './episodes/device.ts';
+import type { Episode } from './episodes/episode.ts';
+import { appendNotices, type NoticeDraft, type Subject } from './notice-log.ts';
+import { policyOf } from './policy.ts';
+
+export interface DeviceStep {
+  deviceId: string;
+  alarmCode: string;
+  alarmId: string | null;
+  /** If given, the event is for this alert alone, and is dropped once that is resolved. */
+  alertId?: string;
+  event: DeviceEvent;
+}
+
+type KeyedStep = Pick<DeviceStep, 'alarmId' | 'alertId' | 'event'> & { deviceKey: string };
+
+export const deviceSubject = ({ deviceKey, alarmId }: Pick<Alert, 'deviceKey' | 'alarmId'>): Subject => ({
+  stayId: null,
+  patient: null,
+  vitals: [],
+  profile: null,
+  recipientIds: [],
+  deviceKey,
+  alarmId,
+});
+
+/** Applies each event to the unresolved alert of its device and alarm code, and returns that alert's id. */
+export async function stepDeviceAlerts(
+  deps: Deps,
+  tx: LaneTransaction,
+  steps: DeviceStep[],
+): Promise<(string | null)[]> {
+  const keyed = steps.map(({ deviceId, alarmCode, ...step }) => ({
+    ...step,
+    deviceKey: fingerprint([tx.lane.name, deviceId, alarmCode]),
+  }));
+  const keys = [...new Set(keyed.map(({ deviceKey }) => deviceKey))];
+  const unresolved = await tx.em.find(Alert, { deviceKey: keys, state: UNRESOLVED_STATES });
+  return applySteps(deps, tx, unresolved, keyed);
+}
+
+/** Applies one event to each of these alerts. */
+export async function stepEachDeviceAlert(
+  deps: Deps,
+  tx: LaneTransaction,
+  alerts: Alert[],
+  event: DeviceEvent,
+): Promise<void> {
+  const steps = alerts.flatMap(({ deviceKey, alarmId }) =>
+    deviceKey ? [{ deviceKey, alarmId, event }] : [],
+  );
+  await applySteps(deps, tx, alerts, steps);
+}
+
+async function applySteps(
+  deps: Deps,
+  tx: LaneTransaction,
+  alerts: Alert[],
+  steps: KeyedStep[],
+): Promise<(string | null)[]> {
+  const policy = policyOf(deps, tx);
+  const current = new Map(alerts.map(({ deviceKey, episode }) => [deviceKey, episode]));
+  const stepped = new Map<string, Episode | null>();
+  const drafts: NoticeDraft[] = [];
+
+  const alertIds = steps.map((step) => {
+    const before = current.get(step.deviceKey) ?? null;
+    if (step.alertId !== undefined && step.alertId !== before?.id) return null;
+    const { episode, changes } = stepDevice(before, step.event, policy);
+    current.set(step.deviceKey, episode);
+    drafts.push(...changes.map((change) => ({ change, subject: deviceSubject(step) })));
+    const id = (episode ?? before)?.id ?? null;
+    if (id !== null) stepped.set(id, episode);
+    return id;
+  });
+
+  await appendNotices(deps, tx, drafts);
+  for (const [id, alert] of await findByIds(tx.em, Alert, stepped.keys())) {
+    alert.episode = stepped.get(id) ?? null;
+    alert.wakeAt = alert.episode && deviceWakeAt(alert.episode, policy);
+  }
+  return alertIds;
+}

@@ -1,0 +1,160 @@
+// Wires the parts together, by role. Each part is stopped in the reverse of the order that it started in.
+import { v7 as uuid } from 'uuid';
+import { openAccess } from './access/access.ts';
+import { type Clock, seconds, systemClock } from './base/clock.ts';
+import { createLog, type Log } from './base/log.ts';
+import { Metrics } from './base/metrics.ts';
+import { Repeater } from './base/repeater.ts';
+import type { Config } from './config/load.ts';
+import { migrate } from './db/migrate.ts';
+import { openDatabase } from './db/open.ts';
+import { outlastOutage } from './db/outlast.ts';
+import type { Deps } from './deps.ts';
+import { devicesLane } from './devices/lane.ts';
+import { openBus } from './feed/bus.ts';
+import { allJobs } from './jobs/index.ts';
+import { relayJobName } from './jobs/pipelines.ts';
+import { JobRunner } from './jobs/runner.ts';
+import { catchUp } from './jobs/stays.ts';
+import { keepBrokenMessage } from './pipeline/broken-messages.ts';
+import { Lanes } from './pipeline/lanes.ts';
+import { MemoryQueue } from './pipeline/queues/memory.ts';
+import type { Queue } from './pipeline/queues/queue.ts';
+import type { Probes } from './server/health.ts';
+import { type ServerOptions, startServer } from './server/index.ts';
+import { vitalsLane } from './stays/analysis.ts';
+import { webhookLanes } from './webhooks/lanes.ts';
+import { startKafkaWorker } from './workers/kafka-worker.ts';
+import { PipelineWorker } from './workers/pipeline-worker.ts';
+
+export const ROLES = ['api', 'jobs', 'workers'] as const;
+export type Role = (typeof ROLES)[number];
+
+/** Says which lane's outbox has something new. */
+const OUTBOX_CHANNEL = 'outbox';
+
+export interface AppOptions extends Pick<ServerOptions, 'routes' | 'webFolder'> {
+  roles?: readonly Role[];
+  clock?: Clock;
+  log?: Log;
+}
+
+export interface App {
+  url: string;
+  deps: Deps;
+  jobs: JobRunner | null;
+  workers: PipelineWorker[];
+  stop(): Promise<void>;
+}
+
+type AtStop = (step: () => unknown) => void;
+
+/** Resolves once the database has answered. Until then the probes say that it waits. No other server is waited for. */
+export async function startApp(config: Config, options: AppOptions = {}): Promise<App> {
+  const {
+    roles = ROLES,
+    clock = systemClock,
+    log = createLog(config.env.logLevel),
+    routes,
+    webFolder,
+  } = options;
+  const steps: (() => unknown)[] = [];
+  const atStop: AtStop = (step) => void steps.push(step);
+  async function stop(): Promise<void> {
+    for (const step of steps.splice(0).reverse()) {
+      await Promise.resolve()
+        .then(step)
+        .catch((err: unknown) => log.warn({ err }, 'A part did not stop cleanly'));
+    }
+  }
+
+  try {
+    const server = await startServer(config.env);
+    atStop(() => server.stop());
+    const deps = await openDeps(config, clock, log, atStop);
+    const instanceId = uuid();
+    const probes: Probes = { bus: () => (deps.bus.healthy() ? 'OK' : 'DEGRADED') };
+    const app: App = { url: server.url, deps, jobs: null, workers: [], stop };
+
+    if (roles.includes('jobs') || roles.includes('workers')) {
+      const queue = await openQueue(deps);
+      atStop(() => queue.close());
+      probes.queue = () => queue.health();
+      for (const line of Object.keys(config.lines)) await outlastOutage(log, () => catchUp(deps, line));
+      if (roles.includes('workers'))
+        app.workers = await startWorkers(deps, queue, instanceId, probes, atStop);
+      if (roles.includes('jobs')) app.jobs = await startJobs(deps, queue, instanceId, atStop);
+    }
+    server.serve(deps, { api: roles.includes('api'), probes, routes, webFolder });
+    atStop(() => server.stop());
+    return app;
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+async function openDeps(config: Config, clock: Clock, log: Log, atStop: AtStop): Promise<Deps> {
+  const db = await openDatabase(config.env);
+  atStop(() => db.close());
+  const bus = openBus(config.env, log);
+  atStop(() => bus.close());
+  const lanes = new Lanes(db, clock).on('issued', (lane) => bus.publish(OUTBOX_CHANNEL, lane));
+
+  // Lanes hold on to this object, and nothing uses them before it has its access.
+  const deps = { config, clock, log, metrics: new Metrics(), db, bus, lanes } as Deps;
+  for (const line of Object.keys(config.lines)) lanes.add(await vitalsLane(deps, line));
+  if (config.devices) lanes.add(devicesLane(deps));
+  for (const lane of webhookLanes(deps)) lanes.add(lane);
+
+  deps.access = await outlastOutage(log, async () => {
+    await migrate(config.env);
+    await lanes.open();
+    return openAccess(deps);
+  });
+  atStop(() => deps.access.close());
+
+  // Whatever needs the database will report an outage. This just goes on with the last state that it read.
+  const refresher = new Repeater(() => lanes.refresh().catch(() => {}));
+  const timer = setInterval(() => void refresher.run(), seconds(1));
+  atStop(() => clearInterval(timer));
+  return deps;
+}
+
+async function openQueue(deps: Deps): Promise<Queue> {
+  const { cluster, namespace } = deps.config.env;
+  if (!cluster) return new MemoryQueue();
+  const { RabbitQueue } = await import('./pipeline/queues/rabbit.ts');
+  return new RabbitQueue({
+    url: cluster.amqpUrl,
+    namespace,
+    lanes: deps.lanes.names,
+    log: deps.log,
+    onDeadLetter: (letter) => keepBrokenMessage(deps, letter),
+  });
+}
+
+async function startWorkers(
+  deps: Deps,
+  queue: Queue,
+  id: string,
+  probes: Probes,
+  atStop: AtStop,
+): Promise<PipelineWorker[]> {
+  const workers = deps.lanes.names.map((name) => new PipelineWorker(deps, queue, deps.lanes.get(name), id));
+  atStop(() => Promise.all(workers.map((worker) => worker.stop())));
+  if (deps.config.devices?.kafka) {
+    const consumer = await startKafkaWorker(deps, deps.config.devices.kafka);
+    atStop(() => consumer.stop());
+    probes.kafka = () => consumer.health();
+  }
+  return workers;
+}
+
+async function startJobs(deps: Deps, queue: Queue, id: string, atStop: AtStop): Promise<JobRunner> {
+  const runner = new JobRunner(deps, id, allJobs(deps, queue));
+  atStop(() => runner.stop());
+  atStop(await deps.bus.subscribe<string>(OUTBOX_CHANNEL, (lane) => runner.wake(relayJobName(lane))));
+  await runner.start();
+  return runner;
+}

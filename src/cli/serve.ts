@@ -1,0 +1,36 @@
+import { Command, InvalidArgumentError } from 'commander';
+import type { App, Role } from '../app.ts';
+import { UsageError } from '../base/errors.ts';
+import { runUntilSignalled } from './signals.ts';
+
+const ROLES: Role[] = ['api', 'jobs', 'workers'];
+
+function rolesOf(text: string): Role[] {
+  const named = text.split(',').map((name) => name.trim().toLowerCase());
+  if (named.every((name): name is Role => ROLES.includes(name as Role))) return named;
+  throw new InvalidArgumentError(`It must be one or more of ${ROLES.join(', ')}, with commas between.`);
+}
+
+async function start({ roles }: { roles: Role[] }): Promise<App> {
+  const config = (await import('../config/load.ts')).loadConfig();
+  if (!config.env.cluster && ROLES.some((role) => !roles.includes(role))) {
+    throw new UsageError(
+      'The embedded profile is one process with every role. To split them, set DATABASE_URL, REDIS_URL and AMQP_URL.',
+    );
+  }
+  const app = await (await import('../app.ts')).startApp(config, { roles });
+  app.deps.log.info(
+    { url: app.url, roles, profile: config.env.cluster ? 'cluster' : 'embedded' },
+    'Wardbell is ready',
+  );
+  return app;
+}
+
+export const serveCommand: Command = new Command('serve')
+  .description('Runs Wardbell. It first migrates an empty or older database.')
+  .option('--roles <list>', 'what this process does', rolesOf, ROLES)
+  .addHelpText(
+    'after',
+    '\nExample:\n  WARDBELL_CONFIG=/etc/wardbell/wardbell.yaml wardbell serve --roles api',
+  )
+  .action((options: { roles: Role[] }) => runUntilSignalled(() => start(options)));

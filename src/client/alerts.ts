@@ -1,0 +1,39 @@
+import { atLeast, rank } from '../base/vocabulary.ts';
+import type { NoticeFragment } from './generated.ts';
+import type { FeedEvent } from './stream.ts';
+
+export type Notice = NoticeFragment;
+
+/** An unresolved alert: its newest notice, and whether it still asks for attention. */
+export interface Alert extends Notice {
+  /** The seq of the ring that nobody has answered yet, or null. A quiet update does not answer a ring. */
+  ringSeq: number | null;
+}
+
+const STATE_ORDER: Notice['state'][] = ['OPEN', 'ACKNOWLEDGED', 'SHELVED'];
+
+/** Unanswered before answered, then the higher level, then whoever has waited longest. */
+export const byUrgency = (a: Notice, b: Notice): number =>
+  STATE_ORDER.indexOf(a.state) - STATE_ORDER.indexOf(b.state) ||
+  rank(b.level) - rank(a.level) ||
+  Date.parse(a.openedAt) - Date.parse(b.openedAt) ||
+  (a.alertId < b.alertId ? -1 : 1);
+
+function ringSeqAfter(notice: Notice, before: Alert | undefined): number | null {
+  if (notice.rings) return notice.seq;
+  if (notice.state !== 'OPEN') return null;
+  if (before) return before.ringSeq;
+  // A snapshot has only the newest notice. If that is a quiet update, the ring before it is still unanswered.
+  return notice.event === 'UPDATED' && atLeast(notice.level, 'HIGH') ? notice.seq : null;
+}
+
+/** The alerts after one event, most urgent first. Those that did not change are the same objects. */
+export function applyEvent(alerts: readonly Alert[], { type, notices }: FeedEvent): readonly Alert[] {
+  if (type === 'HEARTBEAT') return alerts;
+  const byId = new Map(type === 'SNAPSHOT' ? [] : alerts.map((alert) => [alert.alertId, alert]));
+  for (const notice of notices) {
+    if (notice.event === 'RESOLVED' || notice.event === 'MOVED_OUT') byId.delete(notice.alertId);
+    else byId.set(notice.alertId, { ...notice, ringSeq: ringSeqAfter(notice, byId.get(notice.alertId)) });
+  }
+  return [...byId.values()].sort(byUrgency);
+}

@@ -1,0 +1,68 @@
+import pLimit from 'p-limit';
+import { readAfter, readBounds, servedNotices } from '../alerts/notice-store.ts';
+import type { Notice } from '../alerts/notice.ts';
+import { MAX_PAGE } from '../base/page.ts';
+import type { Sql } from '../db/tables.ts';
+import { type Audience, type Interest, wants } from './audiences.ts';
+import type { FeedEvent } from './event.ts';
+import type { Mirror } from './mirror.ts';
+
+/** Leaves most of the database's connections to other work, however many terminals are far behind. */
+const READS_AT_ONCE = 3;
+
+/** The events that bring a subscriber up to a line's head. Those who need the same one share it. */
+export class CatchUp {
+  readonly #sql: Sql;
+  readonly #line: string;
+  readonly #mirror: Mirror;
+  readonly #shared = new Map<string, FeedEvent | Promise<FeedEvent>>();
+  readonly #inTurn = pLimit(READS_AT_ONCE);
+
+  constructor(sql: Sql, line: string, mirror: Mirror) {
+    this.#sql = sql;
+    this.#line = line;
+    this.#mirror = mirror;
+  }
+
+  /** The next event for a subscriber whose cursor is not at the head. */
+  next(audience: Audience<unknown>, cursor: number | null): FeedEvent | Promise<FeedEvent> {
+    const { head, purged } = this.#mirror;
+    const resumes = cursor !== null && cursor >= purged && cursor <= head;
+    const key = `${audience.key} ${resumes ? `after ${cursor}` : `at ${head}`}`;
+    let event = this.#shared.get(key);
+    if (!event) {
+      event = resumes ? this.#replay(audience, cursor) : this.#snapshot(audience);
+      this.#shared.set(key, event);
+    }
+    return event;
+  }
+
+  forget(): void {
+    this.#shared.clear();
+  }
+
+  #snapshot(interest: Interest): FeedEvent {
+    const notices = [...this.#mirror.shown.values()].filter((notice) => wants(interest, notice));
+    return { type: 'SNAPSHOT', cursor: this.#mirror.head, notices, status: null };
+  }
+
+  #replay(interest: Interest, cursor: number): FeedEvent | Promise<FeedEvent> {
+    const { head } = this.#mirror;
+    const page = (found: Notice[]): FeedEvent => ({
+      type: 'NOTICES',
+      cursor: found[MAX_PAGE - 1]?.seq ?? head,
+      notices: found.slice(0, MAX_PAGE).filter((notice) => wants(interest, notice)),
+      status: null,
+    });
+    const recent = this.#mirror.after(cursor);
+    if (recent) return page(recent.filter((notice) => wants(interest, notice)));
+
+    return this.#inTurn(async () => {
+      const upToHead = servedNotices(this.#sql, this.#line, interest.scope).where('seq', '<=', head);
+      const stored = await readAfter(upToHead, cursor, MAX_PAGE);
+      // Asked afterwards, so that a purge during the read cannot leave a hole unnoticed.
+      const { purgedSeq } = await readBounds(this.#sql, this.#line);
+      return cursor < purgedSeq ? this.#snapshot(interest) : page(stored);
+    });
+  }
+}

@@ -1,0 +1,203 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { type Notice, noticeChannel } from '../alerts/notice.ts';
+import { seconds } from '../base/clock.ts';
+import { Repeater } from '../base/repeater.ts';
+import type { Deps } from '../deps.ts';
+import { type LineStatus, readLineStatus } from '../stays/health.ts';
+import { type Audience, Audiences, type Interest } from './audiences.ts';
+import { CatchUp } from './catch-up.ts';
+import type { FeedEvent, Receiver } from './event.ts';
+import { Mirror } from './mirror.ts';
+
+const CHECK_MS = seconds(1);
+/** All who subscribe within this time share one check, so a reconnect storm does not reach the database. */
+const LEAST_MS_BETWEEN_CHECKS = 50;
+const HEARTBEAT_MS = seconds(15);
+/** Between these many heartbeats, notices get their turn. */
+const HEARTBEATS_PER_TURN = 100;
+
+/** A cursor, not a queue. */
+interface Subscriber {
+  receiver: Receiver;
+  onSnapshot: (event: FeedEvent) => void;
+  audience: Audience<Subscriber>;
+  /** Null while it needs a snapshot. It is not kept up while `live`, when it would be the head. */
+  cursor: number | null;
+  state: 'behind' | 'live' | 'gone';
+}
+
+/** All of a status but the figures that change by themselves. */
+const healthOf = (status: LineStatus): string =>
+  JSON.stringify({ ...status, at: 0, headSeq: 0, lagSeconds: 0 });
+
+/** Sends one line's notices to this process's subscribers, each once and in order. */
+export class LineFeed {
+  readonly #deps: Deps;
+  readonly #line: string;
+  readonly #mirror: Mirror;
+  readonly #catchUp: CatchUp;
+  readonly #audiences = new Audiences<Subscriber>();
+  readonly #checker = new Repeater(() => this.#check());
+  readonly #timer: NodeJS.Timeout;
+  readonly #listening: Promise<() => void>;
+  /** Those that go on after the next good check. */
+  readonly #waiting = new Set<Subscriber>();
+  #heartbeat: (FeedEvent & { status: LineStatus }) | null = null;
+  #heartbeatsSentAt: number;
+  #checkedAt = -Infinity;
+  #failing = false;
+  #closed = false;
+
+  constructor(deps: Deps, line: string) {
+    this.#deps = deps;
+    this.#line = line;
+    this.#mirror = new Mirror(deps.db.sql, line, {
+      advanced: (notices) => this.#fanOut(notices),
+      replaced: () => this.#startAllAfresh(),
+      gap: () => void this.#checker.run(),
+    });
+    this.#catchUp = new CatchUp(deps.db.sql, line, this.#mirror);
+    this.#heartbeatsSentAt = deps.clock.now();
+    this.#listening = deps.bus.subscribe<Notice[]>(noticeChannel(line), (notices) =>
+      this.#mirror.hear(notices),
+    );
+    this.#timer = setInterval(() => {
+      this.#catchUp.forget();
+      void this.#checker.run();
+    }, CHECK_MS);
+  }
+
+  /** Returns the function that ends the subscription. */
+  subscribe(
+    interest: Interest,
+    afterSeq: number | null,
+    receiver: Receiver,
+    onSnapshot: Subscriber['onSnapshot'],
+  ): () => void {
+    const audience = this.#audiences.of(interest);
+    const subscriber: Subscriber = { receiver, onSnapshot, audience, cursor: afterSeq, state: 'behind' };
+    audience.members.add(subscriber);
+    this.#resumeSoon(subscriber);
+    return () => {
+      subscriber.state = 'gone';
+      this.#waiting.delete(subscriber);
+      this.#audiences.leave(audience, subscriber);
+    };
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    clearInterval(this.#timer);
+    (await this.#listening)();
+  }
+
+  /** The database is asked first: this process may be behind the one that the subscriber last heard from. */
+  #resumeSoon(subscriber: Subscriber): void {
+    if (subscriber.state === 'gone') return;
+    this.#waiting.add(subscriber);
+    void this.#checker.run();
+  }
+
+  /** Brings what the bus lost. If it fails, there is no heartbeat, and terminals soon show that they are offline. */
+  async #check(): Promise<void> {
+    const rest = this.#checkedAt + LEAST_MS_BETWEEN_CHECKS - performance.now();
+    if (rest > 0) await sleep(rest);
+    if (this.#closed) return;
+    this.#checkedAt = performance.now();
+    const waiting = [...this.#waiting];
+    try {
+      await this.#mirror.sync();
+      this.#noteStatus(await readLineStatus(this.#deps, this.#line));
+    } catch (err) {
+      return this.#noteFailure(err);
+    }
+    this.#failing = false;
+    for (const subscriber of waiting) if (this.#waiting.delete(subscriber)) void this.#bringUp(subscriber);
+  }
+
+  #noteFailure(err: unknown): void {
+    if (!this.#failing && !this.#closed)
+      this.#deps.log.warn({ err, line: this.#line }, 'The feed cannot read');
+    this.#failing = true;
+  }
+
+  #noteStatus(status: LineStatus): void {
+    const changed = this.#heartbeat !== null && healthOf(this.#heartbeat.status) !== healthOf(status);
+    this.#heartbeat = { type: 'HEARTBEAT', cursor: this.#mirror.head, notices: [], status };
+    const now = this.#deps.clock.now();
+    // Checks come a second apart, and the clock may be set back.
+    if (changed || Math.abs(now - this.#heartbeatsSentAt) > HEARTBEAT_MS - CHECK_MS / 2) {
+      this.#heartbeatsSentAt = now;
+      void this.#sendHeartbeats();
+    }
+  }
+
+  async #sendHeartbeats(): Promise<void> {
+    let sent = 0;
+    for (const subscriber of [...this.#audiences.members()].filter(({ state }) => state === 'live')) {
+      if (subscriber.state === 'live') this.#sendHeartbeat(subscriber);
+      if (++sent % HEARTBEATS_PER_TURN === 0) await nextTurn();
+    }
+  }
+
+  #sendHeartbeat(subscriber: Subscriber): void {
+    if (!this.#heartbeat) return;
+    const { head } = this.#mirror;
+    const { cursor, status } = this.#heartbeat;
+    if (cursor !== head || status.headSeq !== head) {
+      this.#heartbeat = { ...this.#heartbeat, cursor: head, status: { ...status, headSeq: head } };
+    }
+    this.#send(subscriber, this.#heartbeat);
+  }
+
+  async #bringUp(subscriber: Subscriber): Promise<void> {
+    while (subscriber.cursor !== this.#mirror.head) {
+      const from = subscriber.cursor;
+      let event = this.#catchUp.next(subscriber.audience, from);
+      try {
+        if (event instanceof Promise) event = await event;
+      } catch (err) {
+        if (subscriber.state !== 'gone') this.#waiting.add(subscriber);
+        return this.#noteFailure(err);
+      }
+      if (subscriber.state === 'gone') return;
+      if (subscriber.cursor !== from) continue;
+      subscriber.cursor = event.cursor;
+      if (event.type === 'SNAPSHOT') subscriber.onSnapshot(event);
+      const isEmpty = event.type === 'NOTICES' && event.notices.length === 0;
+      if (!isEmpty && !this.#send(subscriber, event)) return;
+    }
+    subscriber.state = 'live';
+    this.#sendHeartbeat(subscriber);
+  }
+
+  #fanOut(batch: Notice[]): void {
+    for (const [audience, notices] of this.#audiences.share(batch)) {
+      const event: FeedEvent = { type: 'NOTICES', cursor: this.#mirror.head, notices, status: null };
+      for (const subscriber of audience.members)
+        if (subscriber.state === 'live') this.#send(subscriber, event);
+    }
+  }
+
+  /** Returns whether the subscriber can take more. If not, it goes on from its cursor when it can. */
+  #send(subscriber: Subscriber, event: FeedEvent): boolean {
+    const { receiver } = subscriber;
+    receiver.send(event);
+    if (subscriber.state === 'gone') return false;
+    if (!receiver.wire.writableNeedDrain) return true;
+    subscriber.state = 'behind';
+    subscriber.cursor = event.cursor;
+    receiver.wire.once('drain', () => this.#resumeSoon(subscriber));
+    return false;
+  }
+
+  #startAllAfresh(): void {
+    this.#catchUp.forget();
+    for (const subscriber of this.#audiences.members()) {
+      subscriber.cursor = null;
+      if (subscriber.state !== 'live') continue;
+      subscriber.state = 'behind';
+      this.#resumeSoon(subscriber);
+    }
+  }
+}

@@ -1,0 +1,111 @@
+import { allNotices, readAfter, readBounds, readUnresolved } from '../alerts/notice-store.ts';
+import type { Notice } from '../alerts/notice.ts';
+import type { Sql } from '../db/tables.ts';
+
+/** A reconnect from no further back than this is served from memory. */
+export const RING_SIZE = 4000;
+const REPAIR_PAGE = 500;
+
+export interface MirrorListener {
+  /** The head has moved over these, without a gap. */
+  advanced(notices: Notice[]): void;
+  /** The log is no longer the one that was followed, as after a restored backup. */
+  replaced(): void;
+  /** A notice came before an earlier one, which may be lost. */
+  gap(): void;
+}
+
+/** This process's copy of the end of a line's notice log, and of the alerts that terminals show at its head. */
+export class Mirror {
+  head = 0;
+  purged = 0;
+  /** Each alert's newest notice, oldest first. */
+  readonly shown = new Map<string, Notice>();
+
+  readonly #sql: Sql;
+  readonly #line: string;
+  readonly #listener: MirrorListener;
+  readonly #early = new Map<number, Notice>();
+  #ring: Notice[] = [];
+  #state: 'empty' | 'following' | 'stale' = 'empty';
+  #advanceIsDue = false;
+
+  constructor(sql: Sql, line: string, listener: MirrorListener) {
+    this.#sql = sql;
+    this.#line = line;
+    this.#listener = listener;
+  }
+
+  /** Takes news in any order, any number of times. What comes within one turn goes out as one batch. */
+  hear(notices: Notice[]): void {
+    for (const notice of notices) if (notice.seq > this.head) this.#early.set(notice.seq, notice);
+    if (this.#advanceIsDue) return;
+    this.#advanceIsDue = true;
+    setImmediate(() => {
+      this.#advanceIsDue = false;
+      if (this.#state === 'following') this.#advance();
+      if (this.#early.size > 0) this.#listener.gap();
+    });
+  }
+
+  /** Reads what the bus has not brought. Never run two at once. */
+  async sync(): Promise<void> {
+    // News follows its commit, so the database has all of these.
+    this.#early.clear();
+    if (this.#state !== 'following') await this.#load();
+    const known = this.head;
+    const { headSeq, purgedSeq } = await readBounds(this.#sql, this.#line);
+    this.purged = purgedSeq;
+    if (headSeq < known) return this.#replace();
+    while (this.head < headSeq) {
+      const after = this.head;
+      const missed = await readAfter(allNotices(this.#sql, this.#line), after, REPAIR_PAGE);
+      for (const notice of missed) if (notice.seq > this.head) this.#early.set(notice.seq, notice);
+      this.#advance();
+      if (this.head === after) return this.#replace();
+    }
+    this.#advance();
+  }
+
+  /** Every notice after the cursor, or null if the ring does not reach that far back. */
+  after(cursor: number): Notice[] | null {
+    const start = this.#ring.length - (this.head - cursor);
+    return this.#ring[start]?.seq === cursor + 1 ? this.#ring.slice(start) : null;
+  }
+
+  async #replace(): Promise<void> {
+    this.#state = 'stale';
+    await this.sync();
+  }
+
+  async #load(): Promise<void> {
+    const { headSeq, notices } = await readUnresolved(this.#sql, this.#line);
+    const upToHead = allNotices(this.#sql, this.#line).where('seq', '<=', headSeq);
+    this.#ring = await readAfter(upToHead, headSeq - RING_SIZE, RING_SIZE);
+    this.head = headSeq;
+    this.shown.clear();
+    for (const notice of notices) this.#show(notice);
+    for (const seq of this.#early.keys()) if (seq <= headSeq) this.#early.delete(seq);
+    if (this.#state === 'stale') this.#listener.replaced();
+    this.#state = 'following';
+  }
+
+  #advance(): void {
+    const batch: Notice[] = [];
+    for (let next; (next = this.#early.get(this.head + 1));) {
+      this.#early.delete(++this.head);
+      this.#ring.push(next);
+      this.#show(next);
+      batch.push(next);
+    }
+    // Trimmed in steps, since each trim copies the ring.
+    if (this.#ring.length > RING_SIZE * 1.25) this.#ring = this.#ring.slice(-RING_SIZE);
+    if (batch.length > 0) this.#listener.advanced(batch);
+  }
+
+  #show(notice: Notice): void {
+    this.shown.delete(notice.alertId);
+    const gone = notice.shadow || notice.state === 'RESOLVED' || notice.event === 'MOVED_OUT';
+    if (!gone) this.shown.set(notice.alertId, notice);
+  }
+}

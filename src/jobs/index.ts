@@ -1,0 +1,21 @@
+import type { Deps } from '../deps.ts';
+import type { Queue } from '../pipeline/queues/queue.ts';
+import { accessJobs } from './access.ts';
+import { historyJobs } from './history.ts';
+import type { Job } from './job.ts';
+import { pipelineJobs } from './pipelines.ts';
+import { quotaJob } from './quota.ts';
+import { sourceJobs } from './sources.ts';
+import { stayJobs } from './stays.ts';
+
+/** In the order that a reading passes through them. */
+export const allJobs = (deps: Deps, queue: Queue): Job[] => [
+  ...Object.keys(deps.config.lines).flatMap((line) => [
+    ...sourceJobs(deps, line),
+    ...stayJobs(deps, line),
+    quotaJob(deps, line),
+  ]),
+  ...deps.lanes.names.flatMap((lane) => pipelineJobs(deps, queue, lane)),
+  ...accessJobs(deps),
+  ...historyJobs(deps),
+];

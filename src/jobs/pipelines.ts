@@ -1,0 +1,19 @@
+import type { Deps } from '../deps.ts';
+import { relayOutbox } from '../pipeline/outbox.ts';
+import type { Queue } from '../pipeline/queues/queue.ts';
+import { expireLeases, reissueLostMessages } from '../pipeline/sweep.ts';
+import { EVERY_SECOND, type Job } from './job.ts';
+
+export const relayJobName = (lane: string): string => `${lane} relay`;
+
+export const pipelineJobs = (deps: Deps, queue: Queue, lane: string): Job[] => [
+  { name: `${lane} leases`, lease: lane, every: EVERY_SECOND, run: () => expireLeases(deps, lane) },
+  // A commit also wakes it. These polls are for messages that were not yet due, and for when Redis is down.
+  { name: relayJobName(lane), lease: lane, every: () => 250, run: () => relayOutbox(deps, queue, lane) },
+  {
+    name: `${lane} lost messages`,
+    lease: lane,
+    every: '*/3 * * * * *',
+    run: () => reissueLostMessages(deps, queue, lane),
+  },
+];

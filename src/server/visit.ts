@@ -1,0 +1,43 @@
+import type { IncomingMessage } from 'node:http';
+import type { Caller } from '../access/caller.ts';
+import type { Session, Sessions } from '../access/sessions.ts';
+import type { Deps } from '../deps.ts';
+import type { Feeds } from '../feed/feeds.ts';
+import type { Context } from '../schema/context.ts';
+
+/** What both transports are built on. */
+export interface Api {
+  deps: Deps;
+  feeds: Feeds;
+  sessions: Sessions;
+  addressOf(request: IncomingMessage): string;
+}
+
+/** The context of one HTTP request or one socket. A bad token fails the fields that need a caller. */
+export class Visit implements Context {
+  readonly deps: Deps;
+  readonly feeds: Feeds;
+  readonly address: string;
+  session: Session | null = null;
+  /** Why there is no session. */
+  refusal: unknown;
+
+  constructor(api: Api, request: IncomingMessage) {
+    this.deps = api.deps;
+    this.feeds = api.feeds;
+    this.address = api.addressOf(request);
+  }
+
+  get caller(): Caller {
+    if (!this.session) throw this.refusal;
+    return this.session.caller;
+  }
+
+  async authenticate(sessions: Sessions, authorization: string | undefined): Promise<void> {
+    try {
+      this.session = await sessions.authenticate(authorization);
+    } catch (error) {
+      this.refusal = error;
+    }
+  }
+}

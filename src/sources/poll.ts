@@ -1,0 +1,132 @@
+// Copies a source's new rows. Reading one twice is harmless, so each poll starts a little before the last ended.
+import { seconds } from '../base/clock.ts';
+import { fingerprint } from '../base/fingerprint.ts';
+import { SourceSpan, type SourceState } from '../db/entities/source.ts';
+import type { LaneTransaction } from '../pipeline/lane.ts';
+import type { Row } from './foreign/driver.ts';
+import { readRoster } from './roster.ts';
+import type { Bookmark, Position } from './rows.ts';
+import type { Source } from './source.ts';
+import type { VitalsTable } from './table.ts';
+
+/** Rows whose ids or times are further out of order than these are the reconciler's to find. */
+const ID_OVERLAP = seconds(2);
+const TIME_OVERLAP = BigInt(seconds(10));
+/** Bounds the memory of a long catch-up. */
+const MOST_REMEMBERED = 50_000;
+
+const later = (one: Position, other: Position): Position => (one > other ? one : other);
+const earlier = (one: Position, other: Position): Position => (one < other ? one : other);
+
+export class Poller {
+  readonly #source: Source;
+  /** The rows of the last poll, which need not even be parsed again. */
+  #seen = new Set<string>();
+
+  constructor(source: Source) {
+    this.#source = source;
+  }
+
+  /** Returns whether any new row was of a patient who is not listed. */
+  async poll(stopping: AbortSignal): Promise<boolean> {
+    const source = this.#source;
+    const { deps, line } = source;
+    const stopTimer = deps.metrics.pollSeconds.startTimer({ line });
+    let strangers = 0;
+    await source.attempt('pollError', async (stored) => {
+      const beganAt = deps.clock.now();
+      const table = await source.table();
+      const bookmark = await this.#bookmarkOf(stored, table, beganAt);
+      if (table) strangers = await this.#read(table, { ...stored, bookmark }, bookmark, stopping);
+      else await source.save({ polledAt: deps.clock.now(), caughtUpAt: beganAt });
+    });
+    stopTimer();
+    return strangers > 0;
+  }
+
+  async #read(
+    table: VitalsTable,
+    state: SourceState,
+    bookmark: Bookmark,
+    stopping: AbortSignal,
+  ): Promise<number> {
+    const source = this.#source;
+    const beganAt = source.deps.clock.now();
+    // A time cursor never passes now: not for a row from the future, nor when the clocks go back.
+    const ceiling = table.cursor.scale && BigInt(table.cursor.scale.tickAt(beganAt));
+    const from = earlier(
+      BigInt(bookmark.position ?? 0),
+      ceiling === null ? BigInt(bookmark.position ?? 0) : ceiling - TIME_OVERLAP,
+    );
+    const seen = new Set<string>();
+    let [newest, strangers, pages] = [from - 1n, 0, 0];
+
+    // Each page is held until the next has come, so that the last is known to be the last.
+    const take = async (page: Row[], changes: Partial<SourceState>): Promise<void> => {
+      const fresh = page.filter((row) => {
+        const text = Object.values(row).join('\0');
+        if (seen.size < MOST_REMEMBERED) seen.add(text);
+        return !this.#seen.has(text);
+      });
+      const save = (tx?: LaneTransaction): Promise<void> =>
+        source.save({ ...changes, polledAt: source.deps.clock.now() }, tx);
+      if (fresh.length === 0) await save();
+      else strangers += (await source.take(table, state, fresh, save)).unknownPatients;
+    };
+    const inOrder = !source.config.perPatient;
+    let held: Row[] = [];
+    for await (const page of table.scan({ from, roster: await readRoster(source) })) {
+      if (pages++ > 0 && held.length > 0) {
+        const position = String(later(from, newest));
+        await take(held, inOrder ? { bookmark: { ...bookmark, position, next: null } } : {});
+      }
+      if (stopping.aborted) return strangers;
+      held = page;
+      for (const position of page.map((row) => table.positionOf(row))) {
+        if (position !== null && (ceiling === null || position <= ceiling)) newest = later(newest, position);
+      }
+    }
+    const moved =
+      ceiling !== null
+        ? { position: String(later(from, newest - TIME_OVERLAP)) }
+        : pages > 1
+          ? { position: String(newest), next: null }
+          : advanceById(bookmark, newest, beganAt);
+    await take(held, { bookmark: { ...bookmark, ...moved }, caughtUpAt: beganAt });
+    this.#seen = seen;
+    return strangers;
+  }
+
+  /** A first start reads back one window. So does one with a changed query, from where the old one got to. */
+  async #bookmarkOf(
+    { bookmark, caughtUpAt }: SourceState,
+    table: VitalsTable | null,
+    now: number,
+  ): Promise<Bookmark> {
+    const { deps, line, config } = this.#source;
+    const signature = fingerprint([config.vitals, config.perPatient, config.timeZone]);
+    const kept = bookmark?.signature === signature ? bookmark : null;
+    if (kept && (kept.position !== null || !table)) return kept;
+
+    const from = kept?.from ?? (caughtUpAt || now) - seconds(deps.lanes.settings(line).windowSeconds);
+    const fresh: Bookmark = { signature, from, historyEnd: null, start: null, position: null, next: null };
+    if (table) {
+      // A source that was empty has no history.
+      const [last] = table.cursor.name === 'arrival' && !kept ? await table.newest(1) : [];
+      const earliest = kept ? Math.min(from, now - seconds(deps.lanes.settings(line).lookbackSeconds)) : from;
+      fresh.start = fresh.position = String(
+        kept && !table.cursor.scale ? 0 : await table.positionAt(earliest),
+      );
+      fresh.historyEnd = last ? String((table.positionOf(last) ?? 0n) + 1n) : null;
+    }
+    await deps.db.em.nativeDelete(SourceSpan, { line });
+    await this.#source.save({ bookmark: fresh });
+    this.#seen.clear();
+    return fresh;
+  }
+}
+
+function advanceById({ next }: Bookmark, newest: Position, now: number): Partial<Bookmark> {
+  if (next && Math.abs(now - next.at) < ID_OVERLAP) return {};
+  return { ...(next && { position: next.position }), next: { position: String(newest + 1n), at: now } };
+}

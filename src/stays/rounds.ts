@@ -1,0 +1,115 @@
+// What happens to stays and alerts with no reading or answer to cause it.
+import { readCoverage } from '../access/coverage.ts';
+import { stepEachDeviceAlert } from '../alerts/device-alerts.ts';
+import type { Episode } from '../alerts/episodes/episode.ts';
+import { lineConfig } from '../alerts/policy.ts';
+import { batchesOf } from '../base/batches.ts';
+import { seconds } from '../base/clock.ts';
+import { fingerprint } from '../base/fingerprint.ts';
+import { Alert } from '../db/entities/alert.ts';
+import { Stay } from '../db/entities/stay.ts';
+import type { Deps } from '../deps.ts';
+import { isOpen } from '../pipeline/breaker.ts';
+import { readSourceHealth } from '../sources/health.ts';
+import { Watcher } from './watcher.ts';
+
+const BATCH = 200;
+
+async function visit(
+  deps: Deps,
+  line: string,
+  stays: { id: string }[],
+  step: (watcher: Watcher, stay: Stay) => void,
+): Promise<void> {
+  for (const batch of batchesOf(stays, BATCH)) {
+    await deps.lanes.write(line, async (tx) => {
+      const watcher = new Watcher(deps, tx);
+      for (const stay of await tx.em.find(Stay, { id: batch.map(({ id }) => id) })) step(watcher, stay);
+      await watcher.finish();
+    });
+  }
+}
+
+/** Escalations, reminders, silences, fallbacks and the ends of shelves and modes. */
+export async function wakeWhatIsDue(deps: Deps, line: string): Promise<void> {
+  const dueIn = (table: 'stay' | 'alert'): Promise<{ id: string }[]> =>
+    deps.db.sql
+      .selectFrom(table)
+      .select('id')
+      .where('line', '=', line)
+      .where('wakeAt', '<=', deps.clock.now())
+      .orderBy('wakeAt')
+      .execute();
+
+  await visit(deps, line, await dueIn('stay'), (watcher, stay) => watcher.step(stay, { type: 'tick' }));
+  for (const batch of batchesOf(await dueIn('alert'), BATCH)) {
+    await deps.lanes.write(line, async (tx) => {
+      const alerts = await tx.em.find(Alert, { id: batch.map(({ id }) => id) });
+      await stepEachDeviceAlert(deps, tx, alerts, { type: 'tick' });
+    });
+  }
+}
+
+/** An outage, its end or new settings change what is due for everyone, so each stay is looked at again. */
+export async function followCircumstances(deps: Deps, line: string): Promise<void> {
+  const { told, breaker } = deps.lanes.state(line);
+  const sourceDown = (await readSourceHealth(deps, line)).health === 'DOWN';
+  const circumstances = fingerprint([
+    isOpen(breaker),
+    deps.lanes.settings(line),
+    lineConfig(deps, line).rules,
+  ]);
+  if (told.sourceDown === sourceDown && told.circumstances === circumstances) return;
+  await deps.lanes.write(line, async (tx) => {
+    tx.lane.told = { sourceDown, circumstances };
+    await tx.em.nativeUpdate(Stay, { line, endedAt: null }, { wakeAt: tx.now });
+  });
+  await deps.lanes.refresh();
+}
+
+/** Tells each stay whether any terminal would hear its alerts. */
+export async function checkCoverage(deps: Deps, line: string): Promise<void> {
+  const { offlineSeconds, placementSeconds } = lineConfig(deps, line).rules;
+  const gapAt = await readCoverage(deps, line, seconds(offlineSeconds));
+  const placedBy = deps.clock.now() - seconds(placementSeconds);
+  const stays = await deps.db.sql
+    .selectFrom('stay')
+    .select(['id', 'wardCode', 'roomId', 'coverageGap'])
+    .where('line', '=', line)
+    .where('endedAt', 'is', null)
+    .where('startedAt', '<=', placedBy)
+    .execute();
+  const changed = stays.filter((stay) => gapAt(stay, stay.coverageGap) !== stay.coverageGap);
+  await visit(deps, line, changed, (watcher, stay) => {
+    const gap = gapAt(stay, stay.coverageGap);
+    stay.coverageGap = gap;
+    watcher.step(stay, { type: 'coverage', gap });
+  });
+}
+
+/** Opens here the alerts that patients had when they left another line, whichever list knew it first. */
+export async function takeHandOvers(deps: Deps, line: string): Promise<void> {
+  const otherLines = Object.keys(deps.config.lines).filter((name) => name !== line);
+  if (otherLines.length === 0) return;
+  const since = deps.clock.now() - seconds(lineConfig(deps, line).rules.handOverSeconds);
+  const handOvers = await deps.db.sql
+    .selectFrom('stay as ended')
+    .innerJoin('stay as here', 'here.personKey', 'ended.personKey')
+    .select(['here.id', 'ended.line as fromLine', 'ended.endedAt', 'ended.handOver'])
+    .where('ended.line', 'in', otherLines)
+    .where('ended.endedAt', '>=', since)
+    .where('ended.handOver', 'is not', null)
+    .where('here.line', '=', line)
+    .where('here.endedAt', 'is', null)
+    .whereRef('here.handedOverAt', '<', 'ended.endedAt')
+    .orderBy('ended.endedAt')
+    .execute();
+
+  await visit(deps, line, handOvers, (watcher, stay) => {
+    for (const { id, fromLine, endedAt, handOver } of handOvers) {
+      if (id !== stay.id || !endedAt || !handOver || endedAt <= stay.handedOverAt) continue;
+      stay.handedOverAt = endedAt;
+      watcher.step(stay, { type: 'handedOver', episode: JSON.parse(handOver) as Episode, fromLine });
+    }
+  });
+}

@@ -1,0 +1,159 @@
+// Works one lane. Each turn is one transaction: it settles the calls that ended, and claims the next ones.
+import pTimeout from 'p-timeout';
+import { seconds } from '../base/clock.ts';
+import { Repeater } from '../base/repeater.ts';
+import { isDatabaseOutage } from '../db/errors.ts';
+import type { Deps } from '../deps.ts';
+import { Call } from '../pipeline/call.ts';
+import { claim, type Claimed, renew } from '../pipeline/claim.ts';
+import type { Lane } from '../pipeline/lane.ts';
+import type { Delivery, Queue } from '../pipeline/queues/queue.ts';
+import { settle } from '../pipeline/settle.ts';
+import { isOpen } from '../pipeline/breaker.ts';
+
+/** How soon a slot that another instance freed is noticed. */
+const RETRY_MS = 200;
+const RENEW_MS = seconds(1);
+const SHUTDOWN_PATIENCE_MS = seconds(4);
+
+interface Turn {
+  ended: Call[];
+  running: Call[];
+  waiting: Delivery[];
+}
+
+export class PipelineWorker {
+  readonly #deps: Deps;
+  readonly #lane: Lane;
+  readonly #id: string;
+  readonly #turns = new Repeater(() => this.#takeTurn());
+  readonly #timers: NodeJS.Timeout[];
+  /** Delivered since the last turn began. */
+  readonly #inbox: Delivery[] = [];
+  /** Waiting for a slot, by pipeline id, oldest first. */
+  readonly #held = new Map<string, Delivery>();
+  /** A call's message is acknowledged only once its outcome is committed. */
+  readonly #calls = new Map<Call, Delivery>();
+  #renewalDue = false;
+  #stopping = false;
+
+  constructor(deps: Deps, queue: Queue, lane: Lane, id: string) {
+    this.#deps = deps;
+    this.#lane = lane;
+    this.#id = id;
+    this.#timers = [
+      setInterval(() => void this.#turns.run(), RETRY_MS),
+      setInterval(() => void this.renewLeases(), RENEW_MS),
+    ];
+    queue.consume(lane.name, {
+      // One in hand for each slot, so that none stands empty while the broker delivers.
+      prefetch: () => 2 * this.#concurrency,
+      deliver: (delivery) => {
+        this.#inbox.push(delivery);
+        void this.#turns.run();
+      },
+    });
+  }
+
+  renewLeases(): Promise<void> {
+    this.#renewalDue = true;
+    return this.#turns.run();
+  }
+
+  /** Gives calls a moment to finish, and releases the others for any worker to take. */
+  async stop(): Promise<void> {
+    this.#stopping = true;
+    await this.#turns.idle();
+    const allEnded = Promise.all([...this.#calls.keys()].map(({ ended }) => ended));
+    await pTimeout(allEnded, { milliseconds: SHUTDOWN_PATIENCE_MS, message: false });
+    for (const call of this.#calls.keys()) call.release();
+    for (const timer of this.#timers) clearInterval(timer);
+    await this.#turns.run();
+  }
+
+  get #concurrency(): number {
+    return this.#deps.lanes.settings(this.#lane.name).analyzerConcurrency;
+  }
+
+  async #takeTurn(): Promise<void> {
+    const turn = this.#plan();
+    if (turn.ended.length + turn.running.length + turn.waiting.length === 0) return;
+    try {
+      await this.#commit(turn);
+    } catch (err) {
+      // In an outage everything stays in hand for the next turn.
+      if (isDatabaseOutage(err)) return;
+      this.#deps.log.error({ err, line: this.#lane.name }, 'A turn of the worker failed');
+      await this.#commitSingly(turn);
+    }
+  }
+
+  #plan(): Turn {
+    for (const delivery of this.#inbox.splice(0)) {
+      const earlier = this.#held.get(delivery.pipelineId);
+      earlier?.ack();
+      this.#held.set(delivery.pipelineId, delivery);
+    }
+    const { ended = [], running = [] } = Object.groupBy(this.#calls.keys(), (call) =>
+      call.outcome ? 'ended' : 'running',
+    );
+    const waiting = this.#stopping || running.length >= this.#concurrency ? [] : [...this.#held.values()];
+    // Probes take turns: an urgent request that always fails must not keep the breaker open.
+    if (!isOpen(this.#deps.lanes.state(this.#lane.name).breaker)) {
+      waiting.sort((one, other) => Number(other.urgent) - Number(one.urgent));
+    }
+    const renewing = this.#renewalDue ? running : [];
+    this.#renewalDue = false;
+    return { ended, running: renewing, waiting };
+  }
+
+  async #commit({ ended, running, waiting }: Turn): Promise<void> {
+    const outcomes = ended.flatMap(({ outcome }) => outcome ?? []);
+    const leases = running.map((call) => call.claim);
+    const { lost, claims, stale } = await this.#deps.lanes.write(this.#lane.name, async (tx) => {
+      if (outcomes.length > 0) await settle(tx, this.#lane, outcomes);
+      const lost = leases.length > 0 ? await renew(tx, leases) : [];
+      const claimed: Claimed =
+        waiting.length > 0 ? await claim(tx, this.#lane, this.#id, waiting) : { claims: [], stale: [] };
+      return { lost, ...claimed };
+    });
+
+    for (const call of [...ended, ...running.filter((each) => lost.includes(each.claim))]) this.#forget(call);
+    for (const pipelineId of stale) this.#takeHeld(pipelineId)?.ack();
+    for (const won of claims) {
+      const delivery = this.#takeHeld(won.pipelineId);
+      if (!delivery) continue;
+      const call = new Call(this.#deps, this.#lane, won);
+      this.#calls.set(call, delivery);
+      void call.ended.then(() => this.#turns.run());
+    }
+  }
+
+  /** One pipeline that cannot be written must not hold up the rest. The sweeper brings back what is dropped. */
+  async #commitSingly({ ended, waiting }: Turn): Promise<void> {
+    const attempt = (pipelineId: string, part: Partial<Turn>, drop: () => void): Promise<void> =>
+      this.#commit({ ended: [], running: [], waiting: [], ...part }).catch((err: unknown) => {
+        if (isDatabaseOutage(err)) return;
+        this.#deps.log.error({ err, line: this.#lane.name, pipelineId }, 'A pipeline could not be written');
+        drop();
+      });
+    for (const call of ended)
+      await attempt(call.claim.pipelineId, { ended: [call] }, () => this.#forget(call));
+    for (const delivery of waiting) {
+      const { pipelineId } = delivery;
+      await attempt(pipelineId, { waiting: [delivery] }, () => this.#takeHeld(pipelineId)?.ack());
+    }
+  }
+
+  #takeHeld(pipelineId: string): Delivery | undefined {
+    const delivery = this.#held.get(pipelineId);
+    this.#held.delete(pipelineId);
+    return delivery;
+  }
+
+  #forget(call: Call): void {
+    call.release();
+    this.#calls.get(call)?.ack();
+    this.#calls.delete(call);
+  }
+}

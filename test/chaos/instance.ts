@@ -1,0 +1,69 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { freePort, launch } from '../../scripts/services/index.ts';
+import { connectClient } from '../support/client.ts';
+import { startProxy } from '../support/proxy.ts';
+
+const COMMAND = join(import.meta.dirname, '../../src/cli/main.ts');
+const VARIABLES = { mysql: 'DATABASE_URL', redis: 'REDIS_URL', rabbitmq: 'AMQP_URL' };
+
+/** A real `wardbell serve` process, which reaches each of `servers` through a proxy of its own. */
+export async function prepareInstance(name, { folder, servers, env }) {
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  const logFile = join(folder, `${name}.log`);
+  const links = {};
+  const variables = { ...env, PORT: String(port) };
+  for (const [kind, server] of Object.entries(servers)) {
+    links[kind] = await startProxy(server.url);
+    variables[VARIABLES[kind]] = links[kind].url;
+  }
+  let running;
+  let meantToRun = false;
+
+  const instance = {
+    name,
+    url,
+    links,
+    admin: connectClient(url, env.WARDBELL_ADMIN_TOKEN),
+    /** How often it ended without being told to. */
+    crashes: 0,
+    /** `{ from, to }` of each time that it was frozen. */
+    freezes: [],
+    log: () => readFileSync(logFile, 'utf8'),
+
+    start() {
+      meantToRun = true;
+      running = launch({
+        program: process.execPath,
+        args: [COMMAND, 'serve'],
+        cwd: folder,
+        env: variables,
+        logFile,
+      });
+      void running.exited.then(() => (instance.crashes += Number(meantToRun)));
+    },
+    ready: () =>
+      running.waitUntil(async () => {
+        const response = await fetch(`${url}/readyz`, { signal: AbortSignal.timeout(5000) });
+        if (!response.ok) throw new Error(await response.text());
+      }),
+    async end(signal) {
+      meantToRun = false;
+      await running?.end(signal);
+    },
+    freeze() {
+      running.signal('SIGSTOP');
+      instance.freezes.push({ from: Date.now(), to: Infinity });
+    },
+    thaw() {
+      instance.freezes.at(-1).to = Date.now();
+      running.signal('SIGCONT');
+    },
+    async [Symbol.asyncDispose]() {
+      await instance.end('SIGKILL');
+      await Promise.all(Object.values(links).map((link) => link.close()));
+    },
+  };
+  return instance;
+}

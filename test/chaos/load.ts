@@ -1,0 +1,48 @@
+// The steady work of the hospital, which goes on whatever is broken.
+import { LINES, TOPIC } from './site.ts';
+import { WARDS } from './source.ts';
+import { repeat, until } from './waiting.ts';
+
+const PATIENTS_PER_LINE = 9;
+const REPORT = 'mutation ($alarm: JSON!) { reportDeviceAlarm(alarm: $alarm) { alarmId } }';
+
+/** Each patient's monitor writes a row a second. Now and then one is critical, which the rules ring by themselves. */
+export async function startMonitors({ source }, chance) {
+  for (const line of LINES) await source.admit(line, PATIENTS_PER_LINE);
+  return repeat(1000, () =>
+    source.chart(
+      'routine',
+      source.inCare().map((patient) => ({ patient, spo2: chance.oneIn(50) ? 80 : 97 })),
+    ),
+  );
+}
+
+/** An alarm a second, by Kafka or by the API. One in three is sent twice. Each alarm is added to `alarms`. */
+export function startDevices({ kafka, instances }, alarms, chance) {
+  const sent = [];
+  const routes = [
+    (alarm) => kafka.produce(TOPIC, [{ key: alarm.deviceId, value: JSON.stringify(alarm) }]),
+    (alarm) =>
+      until('an alarm to be taken', () => chance.pick(instances).admin.request(REPORT, { alarm }), {
+        everyMs: 1000,
+      }),
+  ];
+  const stop = repeat(1000, () => {
+    const alarm = {
+      schemaVersion: 1,
+      alarmId: `alarm-${alarms.length}`,
+      // A device of its own, so that it has an alert of its own.
+      deviceId: `pump-${alarms.length}`,
+      alarmCode: 'OCCLUSION',
+      level: chance.pick(['MEDIUM', 'HIGH', 'CRITICAL']),
+      occurredAt: new Date().toISOString(),
+      metrics: { pressure: 300 },
+      description: 'Downstream occlusion',
+      productLine: chance.pick(LINES),
+      wardCode: chance.pick(WARDS),
+    };
+    alarms.push(alarm);
+    for (let copies = chance.oneIn(3) ? 2 : 1; copies > 0; copies--) sent.push(chance.pick(routes)(alarm));
+  });
+  return () => stop().then(() => Promise.all(sent));
+}

@@ -1,0 +1,92 @@
+// One seeded run: steady load, overlapping faults, then calm, and the audit.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chanceFor } from './chance.ts';
+import { audit, callsAtOnce } from './ledger.ts';
+import { startDevices, startMonitors } from './load.ts';
+import { readNotices, readPipelines, readTasks, replayDead, UNFINISHED } from './records.ts';
+import { until } from './waiting.ts';
+
+const FAULTS_AT_ONCE = 3;
+/** What has not arrived this long after the last fault is lost. */
+const SETTLING_SECONDS = 90;
+
+/** Deals from a shuffled deck, so that every kind comes once before any comes twice. */
+export function planFaults(seed, kinds, count = kinds.length) {
+  const chance = chanceFor(seed, 'plan');
+  const decks = Array.from({ length: Math.ceil(count / kinds.length) }, () => chance.shuffle(kinds));
+  return decks.flat().slice(0, count);
+}
+
+/** Faults overlap, but never two on one part. */
+async function injectFaults(site, seed, plan, report) {
+  const pauses = chanceFor(seed, 'pauses');
+  const active = new Map();
+  for (const [index, fault] of plan.entries()) {
+    while (active.has(fault.strikes) || active.size >= FAULTS_AT_ONCE) await Promise.race(active.values());
+    report(fault.name);
+    const injected = Promise.resolve(fault.inject(site, chanceFor(seed, `fault ${index}`)));
+    active.set(
+      fault.strikes,
+      injected.then(() => active.delete(fault.strikes)),
+    );
+    await Promise.race([sleep(pauses.between(500, 3000)), injected.then(() => new Promise(() => {}))]);
+  }
+  await Promise.all(active.values());
+}
+
+async function readBooks({ admin, source, analyzer, terminals, instances, settings }, alarms) {
+  return {
+    pipelines: await readPipelines(admin),
+    tasks: await readTasks(admin, alarms),
+    notices: await readNotices(admin),
+    rows: [...source.rows.values()],
+    patients: source.patients,
+    calls: analyzer.calls,
+    analyzerConcurrency: settings.analyzerConcurrency,
+    alarms,
+    terminals,
+    instances,
+  };
+}
+
+/** Waits until no work is left and nothing is still owed. If that never comes, the audit says what is missing. */
+async function settle(site, alarms) {
+  const deadline = Date.now() + SETTLING_SECONDS * 1000;
+  const ask = async () => {
+    await replayDead(site.admin);
+    const overdue = Date.now() > deadline;
+    const unfinished = await readPipelines(site.admin, { states: UNFINISHED, fields: 'id' });
+    if (unfinished.length > 0 && !overdue) return null;
+    const books = await readBooks(site, alarms);
+    const owed = Object.entries(audit(books)).filter(([name]) => /unaccounted|missed/.test(name));
+    return overdue || owed.every(([, breaches]) => breaches.length === 0) ? books : null;
+  };
+  return until("Wardbell's records", ask, { seconds: SETTLING_SECONDS + 60, everyMs: 1000 });
+}
+
+export async function storm(site, { seed, plan, report = () => {} }) {
+  const alarms = [];
+  const stopMonitors = await startMonitors(site, chanceFor(seed, 'monitors'));
+  const stopDevices = startDevices(site, alarms, chanceFor(seed, 'devices'));
+  try {
+    const analysed = ({ key }) => site.analyzer.calls.some(({ patientKey }) => patientKey === key);
+    await until('the first analyses', () => site.source.inCare().every(analysed));
+    await injectFaults(site, seed, plan, report);
+  } finally {
+    await Promise.all([stopMonitors(), stopDevices()]);
+  }
+
+  const books = await settle(site, alarms);
+  const counts = {
+    faults: plan.length,
+    rows: books.rows.length,
+    alarms: alarms.length,
+    calls: books.calls.length,
+    pipelines: books.pipelines.length,
+    replayed: books.pipelines.filter(({ state }) => state === 'REPLAYED').length,
+    notices: Object.values(books.notices).flat().length,
+    deliveries: site.terminals.reduce((sum, { received }) => sum + received.length, 0),
+    mostCallsAtOnce: callsAtOnce(books).reduce((most, { count }) => Math.max(most, count), 0),
+  };
+  return { counts, breaches: audit(books), books };
+}

@@ -1,0 +1,61 @@
+// A ledger that cannot fail proves nothing, so each of its checks is shown a breach.
+import { expect, test } from 'vitest';
+import { audit } from '../chaos/ledger.ts';
+
+function soundBooks() {
+  const patient = { key: 'P0', line: 'ICU', ward: 'W1' };
+  const call = { id: 'call-0', lane: 'ICU', pipelineId: 'one', patientKey: 'P0', markers: [1] };
+  const notice = (seq, event) => ({ seq, event, kind: 'CLINICAL', patient, location: { wardCode: 'W1' } });
+  const log = [notice(1, 'OPENED'), notice(2, 'RAISED')];
+  return {
+    rows: [{ marker: 1, patient, time: 0 }],
+    patients: new Map([['P0', patient]]),
+    calls: [{ ...call, answered: true, level: 'HIGH', startedAt: 0, endedAt: 10 }],
+    pipelines: [
+      {
+        id: 'one',
+        state: 'DONE',
+        record: { summary: 'call-0', level: 'HIGH' },
+        log: [{ stage: 'ANSWERED' }],
+      },
+    ],
+    analyzerConcurrency: 1,
+    alarms: [],
+    tasks: new Map(),
+    notices: { ICU: log },
+    terminals: [{ line: 'ICU', ward: 'W1', breaches: [], received: log.map((each) => ({ notice: each })) }],
+    instances: [{ crashes: 0, log: () => '' }],
+  };
+}
+
+const headingsBreached = (books) =>
+  Object.entries(audit(books)).flatMap(([name, list]) => (list.length > 0 ? [name] : []));
+
+test('sound books show no breach', () => {
+  expect(headingsBreached(soundBooks())).toEqual([]);
+});
+
+test.each([
+  ['rows unaccounted for', 'a row in no call', ({ rows }) => rows.push({ ...rows[0], marker: 2 })],
+  ['rows unaccounted for', 'a dead pipeline', ({ pipelines }) => (pipelines[0].state = 'DEAD')],
+  ['rows unaccounted for', 'a record that nobody gave', ({ calls }) => (calls[0].answered = false)],
+  ['alarms unaccounted for', 'an alarm with no task', ({ alarms }) => alarms.push({ alarmId: 'a' })],
+  ['duplicate records', 'a row sent twice', ({ calls }) => calls[0].markers.push(1)],
+  ['duplicate records', 'a second answer', ({ pipelines }) => pipelines[0].log.push({ stage: 'ANSWERED' })],
+  ['duplicate records', 'a second alert', ({ notices }) => (notices.ICU[1].event = 'OPENED')],
+  ['notices missed', 'a lost notice', ({ terminals }) => terminals[0].received.pop()],
+  ['notices missed', 'a gap in the log', ({ notices }) => (notices.ICU[1].seq = 3)],
+  ['notices repeated', 'a repeat', ({ terminals: [{ received }] }) => received.push(received[1])],
+  ['notices out of order', 'a swap', ({ terminals }) => terminals[0].received.reverse()],
+  ['notices out of scope', "another ward's patient", ({ patients }) => (patients.get('P0').ward = 'W2')],
+  [
+    'calls over the limit',
+    'an overlap',
+    ({ calls }) => calls.push({ ...calls[0], id: 'call-1', startedAt: 5 }),
+  ],
+  ['crashes and leaks', 'a crash', ({ instances }) => (instances[0].crashes = 1)],
+])('%s: %s', (heading, _what, spoil) => {
+  const books = soundBooks();
+  spoil(books);
+  expect(headingsBreached(books)).toEqual([heading]);
+});

@@ -1,0 +1,58 @@
+import { Check } from 'lucide-react';
+import { type MouseEvent, type ReactNode, useTransition } from 'react';
+import { type Alert, hasCode } from '../../../src/client/index.ts';
+import { useErrorMessage } from '../shared/States.tsx';
+import { defineText } from '../shared/text.ts';
+import { useTerminal } from './terminal.ts';
+import { toast } from './Toast.tsx';
+
+const useText = defineText({
+  acknowledge: ['Acknowledge', '确认'],
+  moved: [
+    'The alerts have just moved. Check the bed, and tap again.',
+    '警报位置刚刚变动，请核对床位后再次点击。',
+  ],
+  worse: ['Not acknowledged: this alert has just got worse.', '未确认：该警报刚刚加重。'],
+  failed: ['Not acknowledged.', '未能确认。'],
+});
+
+interface Props {
+  alert: Alert;
+  isSteady: (alertId: string) => boolean;
+  describedBy: string;
+}
+
+/** The card changes when the feed says so, never on the tap alone: every board then shows the same. */
+export function AcknowledgeButton({ alert, isSteady, describedBy }: Props): ReactNode {
+  const t = useText();
+  const messageOf = useErrorMessage();
+  const terminal = useTerminal();
+  const [pending, start] = useTransition();
+
+  function acknowledge(event: MouseEvent): void {
+    if (pending) return;
+    // The keyboard's focus moves with its card, so only a pointer can hit the wrong one.
+    const byPointer = event.detail > 0;
+    if (byPointer && !isSteady(alert.alertId)) return toast(t.moved);
+    start(() =>
+      terminal
+        .acknowledge(alert)
+        .catch((error: Error) =>
+          toast(hasCode(error, 'CONFLICT') ? t.worse : `${t.failed} ${messageOf(error)}`),
+        ),
+    );
+  }
+
+  return (
+    <button
+      type="button"
+      className="acknowledge"
+      aria-describedby={describedBy}
+      aria-disabled={pending}
+      onClick={acknowledge}
+    >
+      <Check strokeWidth={3} />
+      {t.acknowledge}
+    </button>
+  );
+}

@@ -1,0 +1,66 @@
+// What the AI or the rules said, as a card and its details both show it.
+import { Cpu, ListChecks, Sparkles, Wrench } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Alert } from '../../../src/client/index.ts';
+import { defineText, phraseFor } from '../shared/text.ts';
+import { useCommonText, useProfileNames } from '../shared/words.ts';
+import { Prose } from './names.tsx';
+
+const useText = defineText({
+  AI: ['Assessed by AI', 'AI 评估'],
+  RULES: ['Assessed by rules', '规则评估'],
+  TECHNICAL: ['Technical alert', '技术警报'],
+  DEVICE: ['Device alarm', '设备报警'],
+});
+
+const SYMBOLS = { AI: Sparkles, RULES: ListChecks, TECHNICAL: Wrench, DEVICE: Cpu };
+
+export function Findings({ alert: { findings, summary } }: { alert: Alert }): ReactNode {
+  // The rules build their summary from their findings.
+  const texts = findings.map(({ code, text }) => text ?? code).filter((text) => !summary.includes(text));
+  return texts.length > 0 && <Points className="findings" texts={texts} />;
+}
+
+export function Advice({ suggestions }: { suggestions: string[] }): ReactNode {
+  const { decisionSupport } = useCommonText();
+  if (suggestions.length === 0) return null;
+  return (
+    <div className="advice">
+      <p className="caption">{decisionSupport}</p>
+      <Points texts={suggestions} />
+    </div>
+  );
+}
+
+export function Points({ texts, className = 'points' }: { texts: string[]; className?: string }): ReactNode {
+  return (
+    <ul className={className}>
+      {texts.map((text, index) => (
+        <li key={index}>
+          <span>
+            <Prose>{text}</Prose>
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** Who spoke, and under which rules if they are not the usual ones. */
+export function Provenance({ alert: { kind, assessedBy, profile } }: { alert: Alert }): ReactNode {
+  const t = useText();
+  const profiles = useProfileNames();
+  const speaker = kind === 'CLINICAL' ? (assessedBy ?? 'RULES') : kind;
+  const Symbol = SYMBOLS[speaker];
+  return (
+    <p className="provenance row">
+      <span className="tag">
+        <Symbol />
+        {t[speaker]}
+      </span>
+      {profile !== null && profile !== 'adult' && (
+        <span className="tag accent">{phraseFor(profiles, profile)}</span>
+      )}
+    </p>
+  );
+}

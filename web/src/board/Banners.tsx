@@ -1,0 +1,131 @@
+import { BrainCircuit, DatabaseZap, EyeOff, type LucideIcon, ShieldX, VolumeX, WifiOff } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { TerminalState } from '../../../src/client/index.ts';
+import { useFormats } from '../shared/format.ts';
+import { useStore } from '../shared/store.ts';
+import { defineText } from '../shared/text.ts';
+import { type Fault, shadowOf } from './faults.ts';
+import { mutedUntil, soundBlocked, unblockSound, unmute } from './speaker.ts';
+
+const useText = defineText({
+  offline: ['No connection to Wardbell', '与 Wardbell 的连接已中断'],
+  offlineAdvice: [
+    'New alerts cannot reach this board. Watch the bedside monitors.',
+    '新警报无法送达此看板，请留意床旁监护仪。',
+  ],
+  lastHeard: [(time: string) => ` Last contact at ${time}.`, (time: string) => `最后连接时间 ${time}。`],
+  refused: ['This board’s licence is not accepted', '此看板的许可证未被接受'],
+  refusedAdvice: [
+    'It shows no alerts. Ask for a new licence, and pair it again in Settings.',
+    '看板不会显示警报。请申请新的许可证，并在“设置”中重新配对。',
+  ],
+  sourceDown: ['No vital signs are arriving', '未收到生命体征数据'],
+  sourceDownAdvice: [
+    'The hospital’s database is not answering. Watch the bedside monitors.',
+    '医院数据库无响应，请留意床旁监护仪。',
+  ],
+  analyzerDown: ['The AI is down', 'AI 服务已中断'],
+  analyzerDownAdvice: ['Alerts come from the rules alone until it returns.', '恢复之前，警报仅由规则产生。'],
+  sourceDegraded: ['Vital signs may be incomplete', '生命体征数据可能不完整'],
+  sourceDegradedAdvice: ['The hospital’s database has a problem.', '医院数据库出现异常。'],
+  analyzerDegraded: ['The AI is slow or failing', 'AI 响应缓慢或出错'],
+  analyzerDegradedAdvice: ['The rules stand in where it is late.', '未及时完成的分析由规则代替。'],
+  shadow: ['Shadow mode', '影子模式'],
+  shadowAll: ['Alerts are recorded, and none is shown here.', '警报仅作记录，不会在此显示。'],
+  shadowWards: [
+    (wards: string) => `No alerts are shown for ${wards}.`,
+    (wards: string) => `不显示以下病区的警报：${wards}。`,
+  ],
+  blocked: ['Sound is blocked', '声音被浏览器阻止'],
+  blockedAdvice: [
+    'The browser keeps this board silent until someone touches it.',
+    '点击屏幕之前，看板无法发出声音。',
+  ],
+  muted: ['Sound is muted', '已静音'],
+  mutedAdvice: [
+    (time: string) => `It comes back on at ${time}.`,
+    (time: string) => `将于 ${time} 自动恢复。`,
+  ],
+  soundOn: ['Turn sound on', '开启声音'],
+});
+
+const FAULT_SYMBOLS: Record<Fault, LucideIcon> = {
+  offline: WifiOff,
+  refused: ShieldX,
+  sourceDown: DatabaseZap,
+  analyzerDown: BrainCircuit,
+};
+
+interface BannerProps {
+  symbol: LucideIcon;
+  title: string;
+  advice: string;
+  grave?: boolean;
+  onSoundOn?: () => void;
+}
+
+function Banner({ symbol: Symbol, title, advice, grave = false, onSoundOn }: BannerProps): ReactNode {
+  const t = useText();
+  return (
+    <div className={grave ? 'banner fault' : 'banner'} role={grave ? 'alert' : 'status'}>
+      <Symbol />
+      <p>
+        <strong>{title}</strong> {advice}
+      </p>
+      {onSoundOn && (
+        <button type="button" onClick={onSoundOn}>
+          {t.soundOn}
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function Banners({ state, faults }: { state: TerminalState; faults: Fault[] }): ReactNode {
+  const t = useText();
+  const format = useFormats();
+  const blocked = useStore(soundBlocked);
+  const muteEnd = useStore(mutedUntil);
+  const { connection, heardAt, clockOffsetMs } = state;
+  const status = connection === 'live' ? state.status : null;
+  const shadow = shadowOf(state);
+  const lastHeard = heardAt === null ? '' : t.lastHeard(format.time(heardAt + clockOffsetMs));
+
+  return (
+    <>
+      {faults.map((fault) => (
+        <Banner
+          key={fault}
+          grave
+          symbol={FAULT_SYMBOLS[fault]}
+          title={t[fault]}
+          advice={t[`${fault}Advice`] + (fault === 'offline' ? lastHeard : '')}
+        />
+      ))}
+      {status?.source === 'DEGRADED' && (
+        <Banner symbol={DatabaseZap} title={t.sourceDegraded} advice={t.sourceDegradedAdvice} />
+      )}
+      {status?.analyzer === 'DEGRADED' && (
+        <Banner symbol={BrainCircuit} title={t.analyzerDegraded} advice={t.analyzerDegradedAdvice} />
+      )}
+      {shadow.length > 0 && (
+        <Banner
+          symbol={EyeOff}
+          title={t.shadow}
+          advice={shadow === 'all' ? t.shadowAll : t.shadowWards(shadow.join(', '))}
+        />
+      )}
+      {blocked && (
+        <Banner symbol={VolumeX} title={t.blocked} advice={t.blockedAdvice} onSoundOn={unblockSound} />
+      )}
+      {muteEnd !== null && (
+        <Banner
+          symbol={VolumeX}
+          title={t.muted}
+          advice={t.mutedAdvice(format.time(muteEnd + clockOffsetMs))}
+          onSoundOn={unmute}
+        />
+      )}
+    </>
+  );
+}

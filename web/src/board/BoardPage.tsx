@@ -1,0 +1,26 @@
+import './board.css';
+import './cards.css';
+import { type ReactNode, useState } from 'react';
+import { DemoLink } from '../shared/DemoLink.tsx';
+import { useStore } from '../shared/store.ts';
+import { useTheme } from '../shared/theme.ts';
+import { Board } from './Board.tsx';
+import { PairingForm } from './PairingForm.tsx';
+import { licenceStore } from './pairing.ts';
+import { useBoardTheme } from './preferences.ts';
+
+export function BoardPage({ name }: { name: string }): ReactNode {
+  const [store] = useState(() => licenceStore(name));
+  const licence = useStore(store);
+  useTheme(useBoardTheme());
+
+  return (
+    <DemoLink onRedeemed={store.set}>
+      {licence ? (
+        <Board licence={licence} onUnpair={() => store.set(null)} />
+      ) : (
+        <PairingForm onPaired={store.set} />
+      )}
+    </DemoLink>
+  );
+}

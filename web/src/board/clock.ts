@@ -1,0 +1,17 @@
+// The server's time. A wall screen's own clock may be far out, and ages must be right regardless.
+import { useSyncExternalStore } from 'react';
+import { createStore } from '../shared/store.ts';
+
+let offsetMs = 0;
+const now = createStore(Date.now());
+const tick = (): void => now.set(Date.now() + offsetMs);
+setInterval(tick, 1000);
+
+export function setClockOffset(ms: number): void {
+  offsetMs = ms;
+  tick();
+}
+
+/** Renders again only when what `read` makes of the time changes. */
+export const useClock = <Value extends string | number | boolean>(read: (now: number) => Value): Value =>
+  useSyncExternalStore(now.subscribe, () => read(now.get()));

@@ -1,0 +1,74 @@
+// How every view of the console reads and writes.
+import { type UseQueryResult, useInfiniteQuery, useQuery, useQueryClient } from '@tanstack/react-query';
+import { hasCode, type Operation, request } from '../../../src/client/index.ts';
+import { GRAPHQL_URL } from '../shared/server.ts';
+import { endSession, token } from './session.ts';
+
+/** For views that show the present. */
+export const LIVE = { refetchInterval: 5000 };
+
+export async function send<Result, Variables>(
+  operation: Operation<Result, Variables>,
+  variables?: Variables,
+): Promise<Result> {
+  const used = token.get();
+  try {
+    return await request({ url: GRAPHQL_URL, token: used ?? undefined }, operation, variables);
+  } catch (error) {
+    if (hasCode(error, 'UNAUTHENTICATED') && token.get() === used) endSession(error);
+    throw error;
+  }
+}
+
+export function useRead<Result, Variables>(
+  operation: Operation<Result, Variables>,
+  variables?: NoInfer<Variables>,
+  options?: typeof LIVE,
+): UseQueryResult<Result> {
+  return useQuery({
+    ...options,
+    queryKey: ['console', operation.toString(), variables],
+    queryFn: () => send(operation, variables),
+  });
+}
+
+/** Sends a mutation, then reads what is on screen again. A refused one too: often the screen was out of date. */
+export function useWrite(): typeof send {
+  const queries = useQueryClient();
+  return (operation, variables) =>
+    send(operation, variables).finally(() => void queries.invalidateQueries({ queryKey: ['console'] }));
+}
+
+interface Page<Node> {
+  nodes: Node[];
+  pageInfo: { hasNextPage: boolean; endCursor?: string | null };
+}
+
+export interface Pages<Node> {
+  data: Node[] | undefined;
+  error: Error | null;
+  refetch: () => unknown;
+  /** Null on the last page. */
+  readMore: (() => void) | null;
+}
+
+/** For an operation that takes `$after` and names its connection `page`. */
+export function usePages<Node, Variables extends { after?: string | null }>(
+  operation: Operation<{ page: Page<Node> }, Variables>,
+  variables: NoInfer<Variables>,
+  options?: typeof LIVE,
+): Pages<Node> {
+  const { data, error, refetch, hasNextPage, fetchNextPage } = useInfiniteQuery({
+    ...options,
+    queryKey: ['console', operation.toString(), variables],
+    queryFn: async ({ pageParam: after }) => (await send(operation, { ...variables, after })).page,
+    initialPageParam: null as string | null,
+    getNextPageParam: ({ pageInfo }) => (pageInfo.hasNextPage ? pageInfo.endCursor : null),
+  });
+  return {
+    data: data?.pages.flatMap(({ nodes }) => nodes),
+    error,
+    refetch,
+    readMore: hasNextPage ? () => void fetchNextPage() : null,
+  };
+}

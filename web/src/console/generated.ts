@@ -1,0 +1,1005 @@
+import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+/** Internal type. DO NOT USE DIRECTLY. */
+type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
+/** Internal type. DO NOT USE DIRECTLY. */
+export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
+/** Who spoke: the line's AI, or Wardbell's own rules. */
+export type Assessor =
+  | 'AI'
+  | 'RULES';
+
+/** Whether something was changed, or only seen. */
+export type AuditKind =
+  | 'CHANGE'
+  | 'READ';
+
+/** How well a part works. */
+export type Health =
+  | 'DEGRADED'
+  | 'DOWN'
+  | 'OK';
+
+/** How urgent, least first. */
+export type Level =
+  | 'CRITICAL'
+  | 'HIGH'
+  | 'LOW'
+  | 'MEDIUM'
+  | 'NONE';
+
+/** What happened to an alert. */
+export type NoticeEvent =
+  | 'ACKNOWLEDGED'
+  | 'ESCALATED'
+  | 'MOVED_IN'
+  | 'MOVED_OUT'
+  | 'OPENED'
+  | 'RAISED'
+  | 'REMINDED'
+  | 'RESOLVED'
+  | 'SHELVED'
+  | 'UPDATED';
+
+/** Where a piece of work stands. All but QUEUED, RUNNING and RETRYING are at rest. */
+export type PipelineState =
+  | 'CANCELLED'
+  | 'CLOSED'
+  | 'DEAD'
+  | 'DONE'
+  | 'QUEUED'
+  | 'REPLAYED'
+  | 'RETRYING'
+  | 'RUNNING'
+  | 'SKIPPED';
+
+/** A new terminal, and what it may see. */
+export type RegisterTerminalInput = {
+  /** Its MAC address, in any usual spelling. */
+  mac?: string | null | undefined;
+  /** Such as "Ward 3 station". */
+  name: string;
+  /** Its line. */
+  productLine: string;
+  /** Its room, exactly as the source spells it. */
+  roomId?: string | null | undefined;
+  /** Its ward, exactly as the source spells it. */
+  wardCode?: string | null | undefined;
+};
+
+/** What to do with a dead pipeline. */
+export type Repair =
+  /** Stop trying: the window stays on record as not analysed. */
+  | 'CLOSE'
+  /** Runs the same windows again as new pipelines, which it returns. */
+  | 'REPLAY'
+  /** The window needs no analysis: it counts as covered. */
+  | 'SKIP';
+
+/** What a caller may do, within their lines and wards. */
+export type Role =
+  /** Everything, terminals, keys and the audit log included. */
+  | 'ADMIN'
+  /** Sees and answers alerts, and sees timelines and statistics. */
+  | 'CLINICIAN'
+  /** A clinician's rights, and pipelines, settings and device alarms. */
+  | 'OPERATOR'
+  /** Sees and answers alerts. */
+  | 'TERMINAL'
+  /** Statistics and health, and no patient. */
+  | 'VIEWER';
+
+/** Settings to override. Those left out stay as they are. */
+export type SettingsInput = {
+  /** 180: Least time between two routine analyses of one patient. */
+  analysisIntervalSeconds?: number | null | undefined;
+  /** 5: Calls at a time, over all instances. */
+  analyzerConcurrency?: number | null | undefined;
+  /** 45: How long one call may take. */
+  analyzerTimeoutSeconds?: number | null | undefined;
+  /** 900: How long assessments stay lower before an alert falls. */
+  calmSeconds?: number | null | undefined;
+  /** 120: HIGH or CRITICAL rings again if not acknowledged. */
+  escalateSeconds?: number | null | undefined;
+  /** 60: The rules stand in for an analysis this long after it was due. */
+  fallbackSeconds?: number | null | undefined;
+  /** 86400: How far back that search goes. */
+  lookbackSeconds?: number | null | undefined;
+  /** 5: Failed calls before a pipeline is DEAD. */
+  maxAttempts?: number | null | undefined;
+  /** 900: Silence from a patient that raises a technical alert. */
+  noDataSeconds?: number | null | undefined;
+  /** 15: Time between two reads of the patient list. */
+  patientRefreshSeconds?: number | null | undefined;
+  /** 1: Time between two polls of the source. */
+  pollSeconds?: number | null | undefined;
+  /** 300: Time between two searches for rows that polls missed. */
+  reconcileSeconds?: number | null | undefined;
+  /** 3600: An acknowledged alert, still HIGH or CRITICAL, rings again. */
+  remindSeconds?: number | null | undefined;
+  /** 5: The first backoff. Each later one doubles. */
+  retrySeconds?: number | null | undefined;
+  /** MEDIUM: Lower alerts show without ringing. */
+  ringLevel?: Level | null | undefined;
+  /** false: Analyse and record the whole line, and tell no terminal. */
+  shadow?: boolean | null | undefined;
+  /** []: The same, for these wards alone. */
+  shadowWards?: Array<string> | null | undefined;
+  /** 1800: Readings this close to a stay's newest are current. */
+  windowSeconds?: number | null | undefined;
+};
+
+/** What to split statistics by. Hours and days are those of the line's own time zone. */
+export type StatsDimension =
+  | 'DAY'
+  | 'HOUR'
+  | 'KIND'
+  | 'LEVEL'
+  | 'PRODUCT_LINE'
+  | 'WARD';
+
+/** Why something rang, stayed silent, or did not reach a terminal. */
+export type TimelineReason =
+  /** The patient had calmed, but a serious alert stays until it is acknowledged. */
+  | 'AWAITING_ACKNOWLEDGEMENT'
+  /** The analysis has not finished. */
+  | 'AWAITING_ANALYSIS'
+  /** The alert showed without ringing, since it was below ringLevel. */
+  | 'BELOW_RING_LEVEL'
+  /** Staff answered the alert. */
+  | 'BY_STAFF'
+  /** The alert fell or ended after a calm spell. */
+  | 'CALMED'
+  /** The assessment was lower, but not yet for long enough to lower the alert. */
+  | 'CALMING'
+  /** The cause of a technical alert passed. */
+  | 'CLEARED'
+  /** The analysis failed and gave up. An operator can replay it. */
+  | 'DEAD_PIPELINE'
+  /** A device alarm got its diagnosis. */
+  | 'DIAGNOSED'
+  /** Another line handed the alert over. */
+  | 'HANDED_OVER'
+  /** The readings were analysed too late to change a live alert. */
+  | 'LATE'
+  /** The patient had left care. */
+  | 'LEFT_CARE'
+  /** The level rose. */
+  | 'LEVEL_ROSE'
+  /** The patient moved while the alert was open. */
+  | 'MOVED'
+  /** A new alert opened. */
+  | 'NEW_ALERT'
+  /** A new finding appeared. */
+  | 'NEW_FINDING'
+  /** The analysis found nothing to alert on. */
+  | 'NORMAL'
+  /** The analysis was skipped, closed or cancelled. */
+  | 'NOT_ANALYSED'
+  /** The patient list had no such patient or occupied bed within your scope. */
+  | 'NOT_IN_CARE'
+  /** No readings arrived. */
+  | 'NO_DATA'
+  /** It rang, but no registered terminal covered the place. */
+  | 'NO_TERMINAL'
+  /** A newer assessment was already in force. */
+  | 'OLDER_ASSESSMENT'
+  /** This is older than retention keeps, so records may be gone. */
+  | 'PURGED'
+  /** The patient had calmed, and worsened again. */
+  | 'RECURRED'
+  /** A value was impossible, as from a detached sensor, so nothing was scored on it. */
+  | 'REJECTED_VALUE'
+  /** The patient's name or bed changed. */
+  | 'RELABELLED'
+  /** The alert already showed this, so it did not ring again. */
+  | 'REPEAT'
+  /** The analysis gave no answer, and was replayed. */
+  | 'REPLAYED'
+  /** The profile in force has no rules. */
+  | 'RULES_NOT_APPLIED'
+  /** It would have rung, but shadow mode hid it from every terminal. */
+  | 'SHADOW'
+  /** Shadow mode began, and took the alert off the terminals. */
+  | 'SHADOW_BEGAN'
+  /** Shadow mode ended while the alert was open. */
+  | 'SHADOW_ENDED'
+  /** The shelf ended. */
+  | 'SHELF_ENDED'
+  /** Staff had shelved the alert, and nothing had worsened. */
+  | 'SHELVED'
+  /** The acknowledged alert was still serious. */
+  | 'STILL_ABNORMAL'
+  /** It rang, but a terminal was offline, or did not confirm it within 40 s. */
+  | 'TERMINAL_OFFLINE'
+  /** Nobody had acknowledged the alert. */
+  | 'UNANSWERED'
+  /** A vital past a critical limit worsened by a further step. */
+  | 'WORSENED';
+
+export type AuditLogQueryVariables = Exact<{
+  productLine?: string | null | undefined;
+  kind?: AuditKind | null | undefined;
+  action?: string | null | undefined;
+  patientKey?: string | null | undefined;
+  from?: string | null | undefined;
+  to?: string | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type AuditLogQuery = { page: { nodes: Array<{ id: string, at: string, actorName: string, role: Role | null, action: string, productLine: string | null, subject: string | null, patientKey: string | null, detail: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type PipelineRowFragment = { id: string, state: PipelineState, patientKey: string | null, alarmId: string | null, wardCode: string | null, errorCode: string | null, attempts: number, readingCount: number, createdAt: string, finishedAt: string | null, record: { level: Level, summary: string | null } | null };
+
+export type PipelinesQueryVariables = Exact<{
+  productLine: string;
+  states?: Array<PipelineState> | PipelineState | null | undefined;
+  needsReview?: boolean | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type PipelinesQuery = { page: { nodes: Array<{ id: string, state: PipelineState, patientKey: string | null, alarmId: string | null, wardCode: string | null, errorCode: string | null, attempts: number, readingCount: number, createdAt: string, finishedAt: string | null, record: { level: Level, summary: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type StageLogQueryVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type StageLogQuery = { pipeline: { log: Array<{ stage: string, at: string, durationMs: number | null, detail: string | null, actor: string | null }> } | null };
+
+export type DeadCountQueryVariables = Exact<{
+  productLine: string;
+}>;
+
+
+export type DeadCountQuery = { deadPipelineCount: number };
+
+export type ReplayMutationVariables = Exact<{
+  ids: Array<string | number> | string | number;
+  reason: string;
+}>;
+
+
+export type ReplayMutation = { replayPipelines: Array<{ id: string }> };
+
+export type SkipMutationVariables = Exact<{
+  ids: Array<string | number> | string | number;
+  reason: string;
+}>;
+
+
+export type SkipMutation = { skipPipelines: Array<{ id: string }> };
+
+export type CloseMutationVariables = Exact<{
+  ids: Array<string | number> | string | number;
+  reason: string;
+}>;
+
+
+export type CloseMutation = { closePipelines: Array<{ id: string }> };
+
+export type ReviewMutationVariables = Exact<{
+  ids: Array<string | number> | string | number;
+  reason: string;
+}>;
+
+
+export type ReviewMutation = { reviewPipelines: Array<{ id: string }> };
+
+export type RepairAllMutationVariables = Exact<{
+  productLine: string;
+  action: Repair;
+  count: number;
+  reason: string;
+}>;
+
+
+export type RepairAllMutation = { repairPipelines: number };
+
+export type BrokenMessagesQueryVariables = Exact<{
+  productLine: string;
+}>;
+
+
+export type BrokenMessagesQuery = { brokenMessages: { nodes: Array<{ id: string, at: string, reason: string, base64: string }> } };
+
+export type RejectedAlarmsQueryVariables = Exact<{
+  after?: string | null | undefined;
+}>;
+
+
+export type RejectedAlarmsQuery = { page: { nodes: Array<{ id: string, receivedAt: string, reason: string, text: string }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type ResubmitMutationVariables = Exact<{
+  id: string | number;
+  alarm: unknown;
+  reason: string;
+}>;
+
+
+export type ResubmitMutation = { resubmitRejectedAlarm: { alarmId: string } };
+
+export type DiscardMutationVariables = Exact<{
+  id: string | number;
+  reason: string;
+}>;
+
+
+export type DiscardMutation = { discardRejectedAlarm: { id: string } };
+
+export type MeQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type MeQuery = { me: { name: string, role: Role, permissions: Array<string>, lines: Array<string> } };
+
+export type StatusQueryVariables = Exact<{
+  productLine: string;
+}>;
+
+
+export type StatusQuery = { lineStatus: { source: Health, analyzer: Health, deviceFeed: Health | null, lagSeconds: number, shadow: boolean, shadowWards: Array<string> } };
+
+export type SourceProblemsQueryVariables = Exact<{
+  productLine: string;
+}>;
+
+
+export type SourceProblemsQuery = { sourceStatus: { problems: Array<string>, badRowCount: number, badRows: Array<{ seenAt: string, patientKey: string | null, arrival: string | null, detail: string }> } };
+
+export type BacklogQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type BacklogQuery = { backlog: Array<{ productLine: string, queued: number, running: number, retrying: number, dead: number, needsReview: number, oldestWaitingSeconds: number, breakerOpen: boolean }> };
+
+export type DevicesQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type DevicesQuery = { deviceStatus: { consumer: Health | null, consumerProblem: string | null, model: Health, rejected: number } | null };
+
+export type SettingFragment = { name: string, description: string, value: unknown, fileValue: unknown, overridden: boolean };
+
+export type SettingsQueryVariables = Exact<{
+  productLine: string;
+}>;
+
+
+export type SettingsQuery = { settings: { entries: Array<{ name: string, description: string, value: unknown, fileValue: unknown, overridden: boolean }> } };
+
+export type UpdateSettingsMutationVariables = Exact<{
+  productLine: string;
+  input: SettingsInput;
+  reason: string;
+}>;
+
+
+export type UpdateSettingsMutation = { updateSettings: { shadow: boolean } };
+
+export type ResetSettingMutationVariables = Exact<{
+  productLine: string;
+  name: string;
+  reason: string;
+}>;
+
+
+export type ResetSettingMutation = { resetSettings: { shadow: boolean } };
+
+export type FiguresFragment = { wardCode: string | null, alerts: number, rings: number, escalations: number, acknowledged: number, medianSecondsToAcknowledge: number | null, p90SecondsToAcknowledge: number | null, trueAlarms: number, falseAlarms: number, artefacts: number, ringsPerBedDay: number | null, ringShareByRules: number | null, analyses: number, analyzerSuccessRate: number | null, meanAnalyzerSeconds: number | null };
+
+export type StatisticsQueryVariables = Exact<{
+  productLine: string;
+  from: string;
+  to: string;
+  shadow: boolean;
+  unit: StatsDimension;
+}>;
+
+
+export type StatisticsQuery = { totals: Array<{ wardCode: string | null, alerts: number, rings: number, escalations: number, acknowledged: number, medianSecondsToAcknowledge: number | null, p90SecondsToAcknowledge: number | null, trueAlarms: number, falseAlarms: number, artefacts: number, ringsPerBedDay: number | null, ringShareByRules: number | null, analyses: number, analyzerSuccessRate: number | null, meanAnalyzerSeconds: number | null }>, byWard: Array<{ wardCode: string | null, alerts: number, rings: number, escalations: number, acknowledged: number, medianSecondsToAcknowledge: number | null, p90SecondsToAcknowledge: number | null, trueAlarms: number, falseAlarms: number, artefacts: number, ringsPerBedDay: number | null, ringShareByRules: number | null, analyses: number, analyzerSuccessRate: number | null, meanAnalyzerSeconds: number | null }>, byLevel: Array<{ period: string | null, level: Level | null, rings: number }>, byPeriod: Array<{ period: string | null, timeZone: string | null, medianSecondsToAcknowledge: number | null }> };
+
+export type StatisticsCsvQueryVariables = Exact<{
+  productLine: string;
+  from: string;
+  to: string;
+  shadow: boolean;
+  unit: StatsDimension;
+}>;
+
+
+export type StatisticsCsvQuery = { statsCsv: string };
+
+export type TerminalRowFragment = { id: string, name: string, wardCode: string | null, roomId: string | null, mac: string | null, online: boolean, lastSeenAt: string | null, revokedAt: string | null };
+
+export type TerminalsQueryVariables = Exact<{
+  productLine: string;
+  includeRevoked: boolean;
+  after?: string | null | undefined;
+}>;
+
+
+export type TerminalsQuery = { page: { nodes: Array<{ id: string, name: string, wardCode: string | null, roomId: string | null, mac: string | null, online: boolean, lastSeenAt: string | null, revokedAt: string | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type RegisterTerminalMutationVariables = Exact<{
+  input: RegisterTerminalInput;
+}>;
+
+
+export type RegisterTerminalMutation = { registerTerminal: { license: string } };
+
+export type RevokeTerminalMutationVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type RevokeTerminalMutation = { revokeTerminal: { id: string } };
+
+export type StayFragment = { id: string, patient: { key: string, name: string | null, bedNo: string | null }, placements: Array<{ wardCode: string | null, roomId: string | null, profile: string }>, readings: Array<{ time: string, values: unknown, rejected: unknown }>, analyses: Array<{ at: string, reason: TimelineReason, level: Level | null, assessedBy: Assessor | null, request: unknown, answer: unknown, pipeline: { id: string, state: PipelineState } }>, notices: Array<{ reason: TimelineReason, notice: { id: string, event: NoticeEvent, level: Level, rings: boolean, summary: string, createdAt: string }, recipients: Array<{ name: string, offline: boolean, receivedAt: string | null, readAt: string | null, acknowledgedAt: string | null }> }> };
+
+export type TimelineQueryVariables = Exact<{
+  productLine: string;
+  patientKey?: string | null | undefined;
+  wardCode?: string | null | undefined;
+  bedNo?: string | null | undefined;
+  roomId?: string | null | undefined;
+  from: string;
+  to: string;
+}>;
+
+
+export type TimelineQuery = { patientTimeline: { explanations: Array<{ reason: TimelineReason, rang: boolean, from: string, to: string, count: number, detail: string | null }>, stays: Array<{ id: string, patient: { key: string, name: string | null, bedNo: string | null }, placements: Array<{ wardCode: string | null, roomId: string | null, profile: string }>, readings: Array<{ time: string, values: unknown, rejected: unknown }>, analyses: Array<{ at: string, reason: TimelineReason, level: Level | null, assessedBy: Assessor | null, request: unknown, answer: unknown, pipeline: { id: string, state: PipelineState } }>, notices: Array<{ reason: TimelineReason, notice: { id: string, event: NoticeEvent, level: Level, rings: boolean, summary: string, createdAt: string }, recipients: Array<{ name: string, offline: boolean, receivedAt: string | null, readAt: string | null, acknowledgedAt: string | null }> }> }> } };
+
+export class TypedDocumentString<TResult, TVariables>
+  extends String
+  implements DocumentTypeDecoration<TResult, TVariables>
+{
+  __apiType?: NonNullable<DocumentTypeDecoration<TResult, TVariables>['__apiType']>;
+  private value: string;
+  public __meta__?: Record<string, any> | undefined;
+
+  constructor(value: string, __meta__?: Record<string, any> | undefined) {
+    super(value);
+    this.value = value;
+    this.__meta__ = __meta__;
+  }
+
+  override toString(): string & DocumentTypeDecoration<TResult, TVariables> {
+    return this.value;
+  }
+}
+export const PipelineRowFragmentDoc = new TypedDocumentString(`
+    fragment PipelineRow on Pipeline {
+  id
+  state
+  patientKey
+  alarmId
+  wardCode
+  errorCode
+  attempts
+  readingCount
+  createdAt
+  finishedAt
+  record {
+    level
+    summary
+  }
+}
+    `, {"fragmentName":"PipelineRow"}) as unknown as TypedDocumentString<PipelineRowFragment, unknown>;
+export const SettingFragmentDoc = new TypedDocumentString(`
+    fragment Setting on SettingEntry {
+  name
+  description
+  value
+  fileValue
+  overridden
+}
+    `, {"fragmentName":"Setting"}) as unknown as TypedDocumentString<SettingFragment, unknown>;
+export const FiguresFragmentDoc = new TypedDocumentString(`
+    fragment Figures on StatsRow {
+  wardCode
+  alerts
+  rings
+  escalations
+  acknowledged
+  medianSecondsToAcknowledge
+  p90SecondsToAcknowledge
+  trueAlarms
+  falseAlarms
+  artefacts
+  ringsPerBedDay
+  ringShareByRules
+  analyses
+  analyzerSuccessRate
+  meanAnalyzerSeconds
+}
+    `, {"fragmentName":"Figures"}) as unknown as TypedDocumentString<FiguresFragment, unknown>;
+export const TerminalRowFragmentDoc = new TypedDocumentString(`
+    fragment TerminalRow on Terminal {
+  id
+  name
+  wardCode
+  roomId
+  mac
+  online
+  lastSeenAt
+  revokedAt
+}
+    `, {"fragmentName":"TerminalRow"}) as unknown as TypedDocumentString<TerminalRowFragment, unknown>;
+export const StayFragmentDoc = new TypedDocumentString(`
+    fragment Stay on TimelineStay {
+  id
+  patient {
+    key
+    name
+    bedNo
+  }
+  placements {
+    wardCode
+    roomId
+    profile
+  }
+  readings {
+    time
+    values
+    rejected
+  }
+  analyses {
+    at
+    reason
+    level
+    assessedBy
+    request
+    answer
+    pipeline {
+      id
+      state
+    }
+  }
+  notices {
+    reason
+    notice {
+      id
+      event
+      level
+      rings
+      summary
+      createdAt
+    }
+    recipients {
+      name
+      offline
+      receivedAt
+      readAt
+      acknowledgedAt
+    }
+  }
+}
+    `, {"fragmentName":"Stay"}) as unknown as TypedDocumentString<StayFragment, unknown>;
+export const AuditLogDocument = new TypedDocumentString(`
+    query AuditLog($productLine: String, $kind: AuditKind, $action: String, $patientKey: String, $from: DateTime, $to: DateTime, $after: String) {
+  page: auditLog(
+    productLine: $productLine
+    kind: $kind
+    action: $action
+    patientKey: $patientKey
+    from: $from
+    to: $to
+    first: 50
+    after: $after
+  ) {
+    nodes {
+      id
+      at
+      actorName
+      role
+      action
+      productLine
+      subject
+      patientKey
+      detail
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<AuditLogQuery, AuditLogQueryVariables>;
+export const PipelinesDocument = new TypedDocumentString(`
+    query Pipelines($productLine: String!, $states: [PipelineState!], $needsReview: Boolean, $after: String) {
+  page: pipelines(
+    productLine: $productLine
+    states: $states
+    needsReview: $needsReview
+    first: 50
+    after: $after
+  ) {
+    nodes {
+      ...PipelineRow
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    fragment PipelineRow on Pipeline {
+  id
+  state
+  patientKey
+  alarmId
+  wardCode
+  errorCode
+  attempts
+  readingCount
+  createdAt
+  finishedAt
+  record {
+    level
+    summary
+  }
+}`) as unknown as TypedDocumentString<PipelinesQuery, PipelinesQueryVariables>;
+export const StageLogDocument = new TypedDocumentString(`
+    query StageLog($id: ID!) {
+  pipeline(id: $id) {
+    log {
+      stage
+      at
+      durationMs
+      detail
+      actor
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<StageLogQuery, StageLogQueryVariables>;
+export const DeadCountDocument = new TypedDocumentString(`
+    query DeadCount($productLine: String!) {
+  deadPipelineCount(filter: {productLine: $productLine})
+}
+    `) as unknown as TypedDocumentString<DeadCountQuery, DeadCountQueryVariables>;
+export const ReplayDocument = new TypedDocumentString(`
+    mutation Replay($ids: [ID!]!, $reason: String!) {
+  replayPipelines(ids: $ids, reason: $reason) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<ReplayMutation, ReplayMutationVariables>;
+export const SkipDocument = new TypedDocumentString(`
+    mutation Skip($ids: [ID!]!, $reason: String!) {
+  skipPipelines(ids: $ids, reason: $reason) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<SkipMutation, SkipMutationVariables>;
+export const CloseDocument = new TypedDocumentString(`
+    mutation Close($ids: [ID!]!, $reason: String!) {
+  closePipelines(ids: $ids, reason: $reason) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<CloseMutation, CloseMutationVariables>;
+export const ReviewDocument = new TypedDocumentString(`
+    mutation Review($ids: [ID!]!, $reason: String!) {
+  reviewPipelines(ids: $ids, reason: $reason) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<ReviewMutation, ReviewMutationVariables>;
+export const RepairAllDocument = new TypedDocumentString(`
+    mutation RepairAll($productLine: String!, $action: Repair!, $count: Int!, $reason: String!) {
+  repairPipelines(
+    action: $action
+    filter: {productLine: $productLine}
+    expectedCount: $count
+    reason: $reason
+  )
+}
+    `) as unknown as TypedDocumentString<RepairAllMutation, RepairAllMutationVariables>;
+export const BrokenMessagesDocument = new TypedDocumentString(`
+    query BrokenMessages($productLine: String!) {
+  brokenMessages(productLine: $productLine, first: 20) {
+    nodes {
+      id
+      at
+      reason
+      base64
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<BrokenMessagesQuery, BrokenMessagesQueryVariables>;
+export const RejectedAlarmsDocument = new TypedDocumentString(`
+    query RejectedAlarms($after: String) {
+  page: rejectedAlarms(first: 20, after: $after) {
+    nodes {
+      id
+      receivedAt
+      reason
+      text
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<RejectedAlarmsQuery, RejectedAlarmsQueryVariables>;
+export const ResubmitDocument = new TypedDocumentString(`
+    mutation Resubmit($id: ID!, $alarm: JSON!, $reason: String!) {
+  resubmitRejectedAlarm(id: $id, alarm: $alarm, reason: $reason) {
+    alarmId
+  }
+}
+    `) as unknown as TypedDocumentString<ResubmitMutation, ResubmitMutationVariables>;
+export const DiscardDocument = new TypedDocumentString(`
+    mutation Discard($id: ID!, $reason: String!) {
+  discardRejectedAlarm(id: $id, reason: $reason) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<DiscardMutation, DiscardMutationVariables>;
+export const MeDocument = new TypedDocumentString(`
+    query Me {
+  me {
+    name
+    role
+    permissions
+    lines
+  }
+}
+    `) as unknown as TypedDocumentString<MeQuery, MeQueryVariables>;
+export const StatusDocument = new TypedDocumentString(`
+    query Status($productLine: String!) {
+  lineStatus(productLine: $productLine) {
+    source
+    analyzer
+    deviceFeed
+    lagSeconds
+    shadow
+    shadowWards
+  }
+}
+    `) as unknown as TypedDocumentString<StatusQuery, StatusQueryVariables>;
+export const SourceProblemsDocument = new TypedDocumentString(`
+    query SourceProblems($productLine: String!) {
+  sourceStatus(productLine: $productLine) {
+    problems
+    badRowCount
+    badRows {
+      seenAt
+      patientKey
+      arrival
+      detail
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<SourceProblemsQuery, SourceProblemsQueryVariables>;
+export const BacklogDocument = new TypedDocumentString(`
+    query Backlog {
+  backlog {
+    productLine
+    queued
+    running
+    retrying
+    dead
+    needsReview
+    oldestWaitingSeconds
+    breakerOpen
+  }
+}
+    `) as unknown as TypedDocumentString<BacklogQuery, BacklogQueryVariables>;
+export const DevicesDocument = new TypedDocumentString(`
+    query Devices {
+  deviceStatus {
+    consumer
+    consumerProblem
+    model
+    rejected
+  }
+}
+    `) as unknown as TypedDocumentString<DevicesQuery, DevicesQueryVariables>;
+export const SettingsDocument = new TypedDocumentString(`
+    query Settings($productLine: String!) {
+  settings(productLine: $productLine) {
+    entries {
+      ...Setting
+    }
+  }
+}
+    fragment Setting on SettingEntry {
+  name
+  description
+  value
+  fileValue
+  overridden
+}`) as unknown as TypedDocumentString<SettingsQuery, SettingsQueryVariables>;
+export const UpdateSettingsDocument = new TypedDocumentString(`
+    mutation UpdateSettings($productLine: String!, $input: SettingsInput!, $reason: String!) {
+  updateSettings(productLine: $productLine, input: $input, reason: $reason) {
+    shadow
+  }
+}
+    `) as unknown as TypedDocumentString<UpdateSettingsMutation, UpdateSettingsMutationVariables>;
+export const ResetSettingDocument = new TypedDocumentString(`
+    mutation ResetSetting($productLine: String!, $name: String!, $reason: String!) {
+  resetSettings(productLine: $productLine, names: [$name], reason: $reason) {
+    shadow
+  }
+}
+    `) as unknown as TypedDocumentString<ResetSettingMutation, ResetSettingMutationVariables>;
+export const StatisticsDocument = new TypedDocumentString(`
+    query Statistics($productLine: String!, $from: DateTime!, $to: DateTime!, $shadow: Boolean!, $unit: StatsDimension!) {
+  totals: stats(productLine: $productLine, from: $from, to: $to, shadow: $shadow) {
+    ...Figures
+  }
+  byWard: stats(
+    productLine: $productLine
+    from: $from
+    to: $to
+    shadow: $shadow
+    groupBy: [WARD]
+  ) {
+    ...Figures
+  }
+  byLevel: stats(
+    productLine: $productLine
+    from: $from
+    to: $to
+    shadow: $shadow
+    groupBy: [$unit, LEVEL]
+  ) {
+    period
+    level
+    rings
+  }
+  byPeriod: stats(
+    productLine: $productLine
+    from: $from
+    to: $to
+    shadow: $shadow
+    groupBy: [$unit]
+  ) {
+    period
+    timeZone
+    medianSecondsToAcknowledge
+  }
+}
+    fragment Figures on StatsRow {
+  wardCode
+  alerts
+  rings
+  escalations
+  acknowledged
+  medianSecondsToAcknowledge
+  p90SecondsToAcknowledge
+  trueAlarms
+  falseAlarms
+  artefacts
+  ringsPerBedDay
+  ringShareByRules
+  analyses
+  analyzerSuccessRate
+  meanAnalyzerSeconds
+}`) as unknown as TypedDocumentString<StatisticsQuery, StatisticsQueryVariables>;
+export const StatisticsCsvDocument = new TypedDocumentString(`
+    query StatisticsCsv($productLine: String!, $from: DateTime!, $to: DateTime!, $shadow: Boolean!, $unit: StatsDimension!) {
+  statsCsv(
+    productLine: $productLine
+    from: $from
+    to: $to
+    shadow: $shadow
+    groupBy: [$unit, WARD]
+  )
+}
+    `) as unknown as TypedDocumentString<StatisticsCsvQuery, StatisticsCsvQueryVariables>;
+export const TerminalsDocument = new TypedDocumentString(`
+    query Terminals($productLine: String!, $includeRevoked: Boolean!, $after: String) {
+  page: terminals(
+    productLine: $productLine
+    includeRevoked: $includeRevoked
+    first: 100
+    after: $after
+  ) {
+    nodes {
+      ...TerminalRow
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    fragment TerminalRow on Terminal {
+  id
+  name
+  wardCode
+  roomId
+  mac
+  online
+  lastSeenAt
+  revokedAt
+}`) as unknown as TypedDocumentString<TerminalsQuery, TerminalsQueryVariables>;
+export const RegisterTerminalDocument = new TypedDocumentString(`
+    mutation RegisterTerminal($input: RegisterTerminalInput!) {
+  registerTerminal(input: $input) {
+    license
+  }
+}
+    `) as unknown as TypedDocumentString<RegisterTerminalMutation, RegisterTerminalMutationVariables>;
+export const RevokeTerminalDocument = new TypedDocumentString(`
+    mutation RevokeTerminal($id: ID!) {
+  revokeTerminal(id: $id) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<RevokeTerminalMutation, RevokeTerminalMutationVariables>;
+export const TimelineDocument = new TypedDocumentString(`
+    query Timeline($productLine: String!, $patientKey: String, $wardCode: String, $bedNo: String, $roomId: String, $from: DateTime!, $to: DateTime!) {
+  patientTimeline(
+    productLine: $productLine
+    patientKey: $patientKey
+    wardCode: $wardCode
+    bedNo: $bedNo
+    roomId: $roomId
+    from: $from
+    to: $to
+  ) {
+    explanations {
+      reason
+      rang
+      from
+      to
+      count
+      detail
+    }
+    stays {
+      ...Stay
+    }
+  }
+}
+    fragment Stay on TimelineStay {
+  id
+  patient {
+    key
+    name
+    bedNo
+  }
+  placements {
+    wardCode
+    roomId
+    profile
+  }
+  readings {
+    time
+    values
+    rejected
+  }
+  analyses {
+    at
+    reason
+    level
+    assessedBy
+    request
+    answer
+    pipeline {
+      id
+      state
+    }
+  }
+  notices {
+    reason
+    notice {
+      id
+      event
+      level
+      rings
+      summary
+      createdAt
+    }
+    recipients {
+      name
+      offline
+      receivedAt
+      readAt
+      acknowledgedAt
+    }
+  }
+}`) as unknown as TypedDocumentString<TimelineQuery, TimelineQueryVariables>;

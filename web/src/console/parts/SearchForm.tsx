@@ -1,0 +1,37 @@
+import { useQueryClient } from '@tanstack/react-query';
+import { Search } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { type Entries, entriesOf } from '../../shared/Form.tsx';
+import { useConsoleText } from '../words.ts';
+
+/** What a `datetime-local` field holds, as the API takes it. */
+export const instantOf = (typed: string | undefined): string | undefined =>
+  typed && new Date(typed).toISOString();
+
+export function SearchForm({
+  onSearch,
+  children,
+}: {
+  onSearch: (entries: Entries) => void;
+  children: ReactNode;
+}): ReactNode {
+  const queries = useQueryClient();
+  return (
+    <form
+      className="filters"
+      role="search"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSearch(entriesOf(event.currentTarget));
+        // The same search again means "what is there now?".
+        void queries.invalidateQueries({ queryKey: ['console'] });
+      }}
+    >
+      {children}
+      <button type="submit" className="primary">
+        <Search />
+        {useConsoleText().show}
+      </button>
+    </form>
+  );
+}

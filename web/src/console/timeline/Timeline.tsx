@@ -1,0 +1,115 @@
+import { type ReactNode, useState } from 'react';
+import { Field } from '../../shared/Form.tsx';
+import { localInput, useFormats } from '../../shared/format.ts';
+import { Empty, Loaded } from '../../shared/States.tsx';
+import { defineText } from '../../shared/text.ts';
+import { useCommonText } from '../../shared/words.ts';
+import { useRead } from '../api.ts';
+import { TimelineDocument, type TimelineQueryVariables } from '../generated.ts';
+import { useLine } from '../me.tsx';
+import { Panel, View } from '../parts/layout.tsx';
+import { instantOf, SearchForm } from '../parts/SearchForm.tsx';
+import { Table } from '../parts/Table.tsx';
+import { useConsoleText, useViewNames } from '../words.ts';
+import { useReasons } from './reasons.ts';
+import { StayRecords } from './StayRecords.tsx';
+
+const useText = defineText({
+  lead: ['Why a patient or a bed rang, or did not.', '某位患者或某个床位为何响铃，或为何没有响铃。'],
+  prompt: ['Enter a patient key, or a ward and bed, or a room.', '请输入患者编号，或病区与床位，或房间。'],
+  why: ['Why it rang or stayed silent', '响铃或未响铃的原因'],
+  nothing: ['Nothing is on record for this time.', '该时段没有记录。'],
+  rang: ['Rang', '已响铃'],
+  silent: ['Silent', '未响铃'],
+  outcome: ['Outcome', '结果'],
+});
+
+const USUAL_RANGE_MS = 6 * 3_600_000;
+type Search = Omit<TimelineQueryVariables, 'productLine'>;
+
+export function Timeline(): ReactNode {
+  const t = useText();
+  const words = useConsoleText();
+  const common = useCommonText();
+  const [productLine, linePicker] = useLine();
+  const [search, setSearch] = useState<Search | null>(null);
+  const [openedAt] = useState(Date.now);
+  return (
+    <View title={useViewNames().timeline} lead={t.lead} actions={linePicker}>
+      <SearchForm
+        onSearch={({ from, to, ...subject }) =>
+          setSearch({ ...subject, from: instantOf(from)!, to: instantOf(to) ?? new Date().toISOString() })
+        }
+      >
+        <Field label={words.patientKey} name="patientKey" />
+        <Field label={common.ward} name="wardCode" />
+        <Field label={common.bed} name="bedNo" />
+        <Field label={common.room} name="roomId" />
+        <Field
+          label={words.from}
+          name="from"
+          type="datetime-local"
+          required
+          defaultValue={localInput(openedAt - USUAL_RANGE_MS)}
+        />
+        <Field label={words.to} name="to" type="datetime-local" />
+      </SearchForm>
+      {search ? (
+        <Answer productLine={productLine} {...search} />
+      ) : (
+        <div className="panel">
+          <Empty>{t.prompt}</Empty>
+        </div>
+      )}
+    </View>
+  );
+}
+
+function Answer(variables: TimelineQueryVariables): ReactNode {
+  const t = useText();
+  const words = useConsoleText();
+  const common = useCommonText();
+  const reasons = useReasons();
+  const format = useFormats();
+  return (
+    <Loaded query={useRead(TimelineDocument, variables)}>
+      {({ patientTimeline: { explanations, stays } }) => (
+        <>
+          {stays.map((stay) => (
+            <StayRecords key={stay.id} stay={stay} />
+          ))}
+          <Panel title={t.why}>
+            {explanations.length === 0 ? (
+              <Empty>{t.nothing}</Empty>
+            ) : (
+              <Table
+                label={t.why}
+                rows={explanations}
+                columns={[
+                  { heading: words.from, look: 'fit', cell: ({ from }) => format.moment(from) },
+                  {
+                    heading: words.to,
+                    look: 'fit',
+                    cell: ({ from, to }) => (from === to ? null : format.moment(to)),
+                  },
+                  {
+                    heading: t.outcome,
+                    look: 'fit',
+                    cell: ({ rang }) => (
+                      <span className={rang ? 'tag warning' : 'tag'}>{rang ? t.rang : t.silent}</span>
+                    ),
+                  },
+                  {
+                    heading: common.reason,
+                    cell: ({ reason, count }) => `${reasons[reason]}${count > 1 ? ` ×${count}` : ''}`,
+                  },
+                  { heading: words.details, cell: ({ detail }) => detail },
+                ]}
+              />
+            )}
+          </Panel>
+        </>
+      )}
+    </Loaded>
+  );
+}

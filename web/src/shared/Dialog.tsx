@@ -1,0 +1,40 @@
+import { X } from 'lucide-react';
+import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
+import { useCommonText } from './words.ts';
+
+interface Props {
+  title: ReactNode;
+  shape?: 'narrow' | 'wide' | 'drawer';
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Open while it is rendered. The browser traps the focus, closes on Escape and gives the focus back. */
+export function Dialog({ title, shape = 'narrow', onClose, children }: Props): ReactNode {
+  const t = useCommonText();
+  const titleId = useId();
+  const ref = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const dialog = ref.current!;
+    dialog.showModal();
+    return () => dialog.close();
+  }, []);
+
+  return (
+    <dialog
+      ref={ref}
+      className={`dialog ${shape}`}
+      aria-labelledby={titleId}
+      closedby="any"
+      onClose={(event) => event.target === ref.current && !ref.current.open && onClose()}
+    >
+      <header>
+        <h2 id={titleId}>{title}</h2>
+        <button type="button" className="quiet icon" aria-label={t.close} onClick={onClose}>
+          <X />
+        </button>
+      </header>
+      <div className="dialog-body">{children}</div>
+    </dialog>
+  );
+}
