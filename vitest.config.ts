@@ -16,7 +16,7 @@ export default defineConfig({
     // Tests wait on conditions, so these only bound a failure. They allow for a busy machine.
     testTimeout: 120_000,
     hookTimeout: 300_000,
-    expect: { poll: { timeout: 30_000, interval: 25 } },
+    expect: { poll: { timeout: Number(process.env.TEST_PATIENCE_MS ?? 30_000), interval: 25 } },
     // Most of a test's time is spent waiting for a server, so workers may outnumber cores.
     maxWorkers: 3,
     projects: [

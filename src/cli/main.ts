@@ -9,6 +9,11 @@ import { serveCommand } from './serve.ts';
 import { simulateCommand } from './simulate.ts';
 import { backupCommand, migrateCommand, rebuildStatsCommand, restoreCommand } from './upkeep.ts';
 
+// Node calls its SQLite experimental on each start, which tells a user nothing that they can act on.
+process.removeAllListeners('warning').on('warning', (warning) => {
+  if (!warning.message.startsWith('SQLite is an experimental')) console.error(warning);
+});
+
 const program = new Command('wardbell')
   .description('Brings alerts on ICU and operating-room vitals to the right ward.')
   .addHelpText('after', '\nExample:\n  wardbell demo');

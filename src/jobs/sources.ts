@@ -37,10 +37,10 @@ export function sourceJobs(deps: Deps, line: string): Job[] {
       // Asked often, so that a round is not put off by a restart, a failure or a first poll that is still under way.
       every: () => Math.min(every('reconcileSeconds')(), seconds(1)),
       async run(stopping) {
-        const { reconciledAt, reconcileError } = await source.state();
+        const { reconciledAt, reconcileError, pollError } = await source.state();
         const now = deps.clock.now();
         const rested = Math.abs(now - reconciledAt) >= every('reconcileSeconds')();
-        if (!rested || (reconcileError !== null && now < retryAt)) return;
+        if (!rested || pollError !== null || (reconcileError !== null && now < retryAt)) return;
         retryAt = now + Math.min(every('reconcileSeconds')(), RETRY);
         await reconcile(source, stopping);
       },

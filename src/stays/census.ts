@@ -27,11 +27,7 @@ export async function applyPatientList(
     await deps.lanes.write(line, async (tx) => {
       if (tx.lane.listedAt > listedAt) return;
       tx.lane.listedAt = listedAt;
-      const stays = await tx.em.find(
-        Stay,
-        { line, patientKey: keys, endedAt: null },
-        { using: 'stay_by_patient' },
-      );
+      const stays = await tx.em.find(Stay, { line, patientKey: keys, endedAt: null });
       const inCare = new Map(stays.map((stay) => [stay.patientKey, stay]));
 
       const watcher = new Watcher(deps, tx);

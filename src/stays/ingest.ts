@@ -95,11 +95,11 @@ async function staysOf(tx: LaneTransaction, readings: NewReading[]): Promise<Sta
   if (readings.length === 0) return [];
   const patientKey = [...new Set(readings.map((reading) => reading.patientKey))];
   const oldest = Math.min(...readings.map(({ time }) => time));
-  const stays = await tx.em.find(
-    Stay,
-    { line: tx.lane.name, patientKey, $or: [{ endedAt: null }, { endedAt: { $gte: oldest } }] },
-    { using: 'stay_by_patient' },
-  );
+  const stays = await tx.em.find(Stay, {
+    line: tx.lane.name,
+    patientKey,
+    $or: [{ endedAt: null }, { endedAt: { $gte: oldest } }],
+  });
   return stays.sort((one, other) => one.startedAt - other.startedAt);
 }
 

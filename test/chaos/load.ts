@@ -1,7 +1,8 @@
 // The steady work of the hospital, which goes on whatever is broken.
-import { LINES, TOPIC } from './site.ts';
+import { LINES } from './site.ts';
 import { WARDS } from './source.ts';
 import { repeat, until } from './waiting.ts';
+import { messageOf } from '../support/kafka.ts';
 
 const PATIENTS_PER_LINE = 9;
 const REPORT = 'mutation ($alarm: JSON!) { reportDeviceAlarm(alarm: $alarm) { alarmId } }';
@@ -21,7 +22,7 @@ export async function startMonitors({ source }, chance) {
 export function startDevices({ kafka, instances }, alarms, chance) {
   const sent = [];
   const routes = [
-    (alarm) => kafka.produce(TOPIC, [{ key: alarm.deviceId, value: JSON.stringify(alarm) }]),
+    (alarm) => kafka.produce([messageOf(alarm)]),
     (alarm) =>
       until('an alarm to be taken', () => chance.pick(instances).admin.request(REPORT, { alarm }), {
         everyMs: 1000,

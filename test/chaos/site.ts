@@ -19,7 +19,6 @@ import { startTerminal } from './terminal.ts';
 
 export const NAMESPACE = 'chaos';
 export const LINES = ['ICU', 'ANES'];
-export const TOPIC = 'device-alarm';
 
 const LANE_SETTINGS = { analyzerConcurrency: 3, analyzerTimeoutSeconds: TIMEOUT_SECONDS, retrySeconds: 0.5 };
 
@@ -54,7 +53,7 @@ function configOf(source, kafka, settings) {
     devices: {
       analyzer: { type: 'openai', baseUrl: '${ANALYZER_URL}/devices', model: 'mock' },
       settings: LANE_SETTINGS,
-      kafka: { brokers: kafka.brokers, topic: TOPIC },
+      kafka: kafka.config,
     },
   };
 }
@@ -68,7 +67,7 @@ export async function startSite({ seed, profile = 'cluster', settings = SETTINGS
     sourceServerUrl ?? startMysql().then((server) => stack.use(server).url),
   ]);
   const source = stack.use(await startSource(sourceUrl));
-  const kafka = stack.use(await startKafka({ topics: [TOPIC, `${TOPIC}-dlt`] }));
+  const kafka = stack.use(await startKafka({ mock: true }));
   const analyzer = stack.use(await startAnalyzer(chanceFor(seed, 'analyzer')));
   writeFileSync(join(folder, 'wardbell.yaml'), stringify(configOf(source, kafka, settings)));
 

@@ -15,7 +15,7 @@ export const FEED = `
     }
   }`;
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = Number(process.env.TEST_PATIENCE_MS ?? 30_000);
 
 /** `code` is the GraphQL error's, or the socket's close code. */
 function failure(cause) {

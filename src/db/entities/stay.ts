@@ -51,7 +51,7 @@ export const Stay = defineEntity({
     analysedThrough: time().strictNullable(),
   },
   indexes: [
-    { name: 'stay_by_patient', properties: ['line', 'patientKey', 'startedAt'] },
+    { properties: ['line', 'patientKey', 'startedAt'] },
     { properties: ['line', 'endedAt', 'startedAt'] },
     { properties: ['line', 'wakeAt'] },
     { properties: ['line', 'backfillSince'] },

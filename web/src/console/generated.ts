@@ -331,7 +331,7 @@ export type DiscardMutation = { discardRejectedAlarm: { id: string } };
 export type MeQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type MeQuery = { me: { name: string, role: Role, permissions: Array<string>, lines: Array<string> } };
+export type MeQuery = { me: { name: string, role: Role, permissions: Array<string>, lines: Array<string>, wards: Array<string> | null } };
 
 export type StatusQueryVariables = Exact<{
   productLine: string;
@@ -743,6 +743,7 @@ export const MeDocument = new TypedDocumentString(`
     role
     permissions
     lines
+    wards
   }
 }
     `) as unknown as TypedDocumentString<MeQuery, MeQueryVariables>;

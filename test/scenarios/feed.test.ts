@@ -1,0 +1,171 @@
+import { expect, test } from 'vitest';
+import { NOTICE_FIELDS } from '../support/client.ts';
+import { acknowledge, refusalOf, startHospital } from '../support/hospital.ts';
+
+/** Opens one alert for each new patient, in this order. */
+async function ring(hospital, ...wards) {
+  for (const ward of wards) {
+    const key = `P${hospital.ai.calls.length + 1}`;
+    hospital.admit(key, { ward });
+    await hospital.assess(key, 'MEDIUM');
+  }
+}
+const seqsOf = (notices) => notices.map(({ seq }) => seq);
+const connections = async ({ url, admin }) => {
+  const metrics = await (
+    await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${admin.token}` } })
+  ).text();
+  return Number(/^wardbell_connections (\d+)/m.exec(metrics)[1]);
+};
+
+test.for(['ws', 'sse'])(
+  'over %s, a terminal that returns gets what it missed, once and in order',
+  async (transport) => {
+    await using hospital = await startHospital();
+    const terminal = await hospital.terminal();
+    const before = await terminal.feed({}, { transport }).ready();
+    await ring(hospital, 'W1');
+    const first = await before.next();
+    before.close();
+
+    await ring(hospital, 'W2', 'W1');
+    await acknowledge(hospital.admin, first);
+    const after = terminal.feed({ afterSeq: before.cursor }, { transport });
+    await ring(hospital, 'W1');
+
+    await after.next({ seq: 5 });
+    expect(after.notices.map(({ seq, event }) => `${seq} ${event}`)).toEqual([
+      '3 OPENED',
+      '4 ACKNOWLEDGED',
+      '5 OPENED',
+    ]);
+    expect(before.events.map(({ type }) => type).slice(0, 2)).toEqual(['SNAPSHOT', 'HEARTBEAT']);
+  },
+);
+
+test('a cursor past the head gives a snapshot, and a notice is the same live, replayed and queried', async () => {
+  await using hospital = await startHospital();
+  const terminal = await hospital.terminal();
+  const live = await terminal.feed().ready();
+  await ring(hospital, 'W1', 'W2');
+
+  const [snapshot] = (await terminal.feed({ afterSeq: 99 }).ready()).events;
+
+  const notice = await live.next();
+  expect(snapshot).toMatchObject({ type: 'SNAPSHOT', cursor: 2, notices: [notice] });
+  expect(
+    (await terminal.request(`{ notices(afterSeq: 0) { nodes { ${NOTICE_FIELDS} } } }`)).notices.nodes,
+  ).toEqual([notice]);
+  expect(await refusalOf(terminal.request('{ notices(afterSeq: 99) { totalCount } }'))).toBe(
+    'CURSOR_INVALID',
+  );
+});
+
+test('subscribers with other selections, variables or scopes never get each other’s data', async () => {
+  await using hospital = await startHospital();
+  const query =
+    'subscription ($named: Boolean!) { feed { type notices { seq patient @include(if: $named) { name } } } }';
+  const [one, two] = [
+    await hospital.terminal({ wardCode: 'W1' }),
+    await hospital.terminal({ wardCode: 'W2' }),
+  ];
+  const streams = [
+    one.subscribe(query, { named: true }),
+    one.subscribe(query, { named: false }),
+    two.subscribe(query, { named: true }),
+  ];
+  for (const stream of streams) await stream.next({ feed: { type: 'HEARTBEAT' } });
+
+  await ring(hospital, 'W1', 'W2');
+
+  const got = await Promise.all(streams.map((stream) => stream.next({ feed: { type: 'NOTICES' } })));
+  expect(got.map(({ feed }) => feed.notices)).toEqual([
+    [{ seq: 1, patient: { name: 'Name of P1' } }],
+    [{ seq: 1 }],
+    [{ seq: 2, patient: { name: 'Name of P2' } }],
+  ]);
+});
+
+test('the unread list starts at registration, is each caller’s own, and can be paged and emptied', async () => {
+  await using hospital = await startHospital();
+  await ring(hospital, 'W1');
+  const [terminal, neighbour] = [await hospital.terminal(), await hospital.terminal()];
+  await ring(hospital, 'W1', 'W2', 'W1', 'W1');
+  const unread = async (client, after?) =>
+    (
+      await client.request(
+        'query ($after: String) { unreadNotices(first: 2, after: $after) { totalCount nodes { id seq } pageInfo { hasNextPage endCursor } } }',
+        { after },
+      )
+    ).unreadNotices;
+
+  const page = await unread(terminal);
+  expect([
+    page.totalCount,
+    seqsOf(page.nodes),
+    seqsOf((await unread(terminal, page.pageInfo.endCursor)).nodes),
+  ]).toEqual([3, [5, 4], [2]]);
+
+  const mark = 'mutation ($ids: [ID!]!) { markRead(noticeIds: $ids) }';
+  expect(await terminal.request(mark, { ids: [page.nodes[0].id, 'ICU:3', 'nonsense'] })).toEqual({
+    markRead: 1,
+  });
+  expect(await terminal.request(mark, { ids: [page.nodes[0].id] })).toEqual({ markRead: 0 });
+  expect(await terminal.request('mutation { markAllRead }')).toEqual({ markAllRead: 2 });
+  expect([(await unread(terminal)).totalCount, (await unread(neighbour)).totalCount]).toEqual([0, 3]);
+});
+
+test('a caller who sees two lines pages through both, and must name one for a seq', async () => {
+  await using hospital = await startHospital({ lines: ['ICU', 'ANES'] });
+  for (const [key, line] of [
+    ['P1', 'ICU'],
+    ['A1', 'ANES'],
+    ['P2', 'ICU'],
+  ]) {
+    hospital.admit(key, { line });
+    await hospital.assess(key, 'HIGH');
+  }
+
+  for (const list of ['unreadNotices', 'alerts']) {
+    const keys = [];
+    for (let after, more = true; more;) {
+      const { page } = await hospital.admin.request(
+        `query ($after: String) { page: ${list}(first: 1, after: $after) { nodes { patient { key } } pageInfo { hasNextPage endCursor } } }`,
+        { after },
+      );
+      keys.push(page.nodes[0].patient.key);
+      ({ endCursor: after, hasNextPage: more } = page.pageInfo);
+    }
+    expect(keys).toEqual(['P2', 'A1', 'P1']);
+  }
+  expect((await hospital.admin.feed().ended).code).toBe('BAD_USER_INPUT');
+});
+
+test('subscriptions that are dropped, some during their replay, leave nothing behind', async () => {
+  await using hospital = await startHospital();
+  const terminal = await hospital.terminal();
+  await ring(hospital, 'W1');
+  const feeds = Array.from({ length: 100 }, (_, index) =>
+    terminal.feed({ afterSeq: 0 }, { transport: index % 4 ? 'ws' : 'sse' }),
+  );
+  await feeds[50].ready();
+  expect(await connections(hospital)).toBeGreaterThan(0);
+
+  for (const feed of feeds) feed.close();
+
+  await expect.poll(() => connections(hospital)).toBe(0);
+});
+
+test('operators see which terminals are online', async () => {
+  await using hospital = await startHospital();
+  const terminal = await hospital.terminal();
+  const presence = async () =>
+    (await hospital.admin.request('{ terminals { nodes { online lastSeenAt } } }')).terminals.nodes[0];
+  expect(await presence()).toEqual({ online: false, lastSeenAt: null });
+
+  const feed = await terminal.feed().ready();
+  await expect.poll(presence).toMatchObject({ online: true });
+  feed.close();
+
+  await expect.poll(presence).toEqual({ online: false, lastSeenAt: expect.any(String) });
+});

@@ -1,0 +1,164 @@
+import { describe, expect, test } from 'vitest';
+import { hours, minutes, startHospital } from '../support/hospital.ts';
+
+/** Each row is told from the others by its `hr`. */
+const analysed = (hospital) =>
+  hospital.ai.calls
+    .flatMap(({ body }) => body.readings.map(({ values }) => values.hr))
+    .toSorted((a, b) => a - b);
+
+const CURSORS = {
+  'an id': {},
+  record_time: { arrival: false },
+  'record_time, patient by patient': { arrival: false, perPatient: true },
+};
+
+describe.for(Object.entries(CURSORS))('by %s', ([, source]) => {
+  test('rows that are late, back-dated, corrected or written during an outage are each analysed once', async () => {
+    await using hospital = await startHospital({ source });
+    hospital.admit('P1');
+    hospital.chart('P1', { id: 10, hr: 61 });
+    await hospital.settle();
+    await hospital.advance(minutes(45));
+    hospital.chart('P1', { id: 20, hr: 62 });
+    await hospital.settle();
+    await hospital.advance(minutes(6));
+
+    hospital.chart('P1', { id: 15, hr: 63 }, { secondsAgo: minutes(7) });
+    hospital.chart('P1', { id: 21, hr: 64 }, { secondsAgo: hours(5) });
+    hospital.chart('P1', { id: 11, hr: 65 }, { secondsAgo: minutes(50) });
+    hospital.db.exec('update vital set hr = 66 where id = 20');
+    await hospital.advance(minutes(6));
+    await hospital.settle();
+    await hospital.stop();
+    hospital.chart('P1', { hr: 67 });
+    hospital.discharge('P1');
+    await hospital.start();
+    await hospital.advance(minutes(6));
+    await hospital.settle();
+
+    expect(analysed(hospital)).toEqual([61, 62, 63, 64, 65, 66, 67]);
+  });
+
+  test('more rows than a page holds may share one timestamp', async () => {
+    await using hospital = await startHospital({ source });
+    hospital.admit('P1');
+    await hospital.assess('P1', 'NONE', { hr: 60 });
+    hospital.db.exec(`with recursive n(i) as (select 1 union all select i + 1 from n where i < 4500)
+      insert into vital (line, pid, taken_at, hr) select 'ICU', 'P1', '${new Date().toISOString()}', 60 + i / 1000.0 from n`);
+
+    await hospital.settle();
+
+    expect(analysed(hospital)).toHaveLength(4501);
+    expect(new Set(analysed(hospital)).size).toBe(4501);
+  });
+
+  test('a first start reads back one window, and no further', async () => {
+    const config = ({ source: written }) => {
+      written.admit('P1');
+      for (const [hr, age] of [
+        [61, 300],
+        [62, 40],
+        [63, 20],
+      ])
+        written.chart('P1', { hr }, { secondsAgo: minutes(age) });
+    };
+    await using hospital = await startHospital({ source, config });
+    await hospital.advance(minutes(6));
+    await hospital.settle();
+
+    expect(analysed(hospital)).toEqual([63]);
+  });
+
+  test('a row from the future is dated by its receipt, and hides no later row', async () => {
+    await using hospital = await startHospital({ source });
+    hospital.admit('P1');
+    hospital.chart('P1', { hr: 61 }, { secondsAgo: -hours(8) });
+    await hospital.settle();
+    await hospital.assess('P1', 'NONE', { hr: 62 });
+
+    expect(analysed(hospital)).toEqual([61, 62]);
+    expect(Date.parse(hospital.ai.calls[0].body.window.end)).toBeLessThanOrEqual(hospital.clock.now());
+    expect((await hospital.status()).source).toBe('DEGRADED');
+  });
+});
+
+test('rows that come before their patient is listed are kept for them', async () => {
+  await using hospital = await startHospital();
+  hospital.chart('P1', { hr: 61 });
+  await hospital.settle();
+
+  hospital.admit('P1');
+  await hospital.settle();
+
+  expect(analysed(hospital)).toEqual([61]);
+});
+
+test('a bad row is counted once and shown, and stops no other', async () => {
+  await using hospital = await startHospital();
+  hospital.admit('P1');
+  hospital.chart('P1', { hr: 61, taken_at: '0000-00-00 00:00:00' });
+  hospital.chart(null, { hr: 62 });
+  hospital.chart('P1', { hr: '63', spo2: '9x7', rr: '---', temp: '36,8 °C' });
+  await hospital.settle();
+  await hospital.advance(minutes(6));
+
+  const { sourceStatus } = await hospital.admin.request(
+    '{ sourceStatus { health badRowCount badRows { fault } } }',
+  );
+  expect(sourceStatus).toMatchObject({ health: 'OK', badRowCount: 3 });
+  expect(sourceStatus.badRows.map(({ fault }) => fault).toSorted()).toEqual([
+    'BAD_PATIENT_KEY',
+    'BAD_TIME',
+    'BAD_VALUE',
+  ]);
+  expect(hospital.ai.calls.flatMap(({ body }) => body.readings.map(({ values }) => values))).toEqual([
+    { hr: 63, temp: 36.8 },
+  ]);
+});
+
+test('a dead source shows on the heartbeat, and makes no alert for each patient', async () => {
+  await using hospital = await startHospital({ settings: { noDataSeconds: 900 } });
+  const feed = await (await hospital.terminal()).feed().ready();
+  hospital.admit('P1');
+  await hospital.assess('P1', 'NONE');
+
+  hospital.db.exec('alter table vital rename to gone');
+  await hospital.runJobs();
+  await hospital.advance(11);
+  await feed.nextEvent({ status: { source: 'DOWN' } });
+  await hospital.advance(hours(1));
+  hospital.db.exec('alter table gone rename to vital');
+
+  await feed.nextEvent({ status: { source: 'OK' } });
+  expect(feed.notices).toEqual([]);
+});
+
+test('a list that drops from many patients to none is disbelieved for 15 minutes', async () => {
+  await using hospital = await startHospital();
+  const feed = await (await hospital.terminal()).feed().ready();
+  for (let number = 1; number <= 6; number++) hospital.admit(`P${number}`);
+  await hospital.assess('P1', 'MEDIUM');
+
+  hospital.db.exec('delete from patient');
+  await hospital.runJobs();
+  await hospital.advance(minutes(14));
+  expect(await hospital.status()).toMatchObject({ source: 'DEGRADED', headSeq: 1 });
+  await hospital.advance(minutes(1));
+
+  expect(await feed.next({ event: 'RESOLVED' })).toMatchObject({ reason: 'LEFT_CARE' });
+});
+
+test('a table whose ids start again is still read', async () => {
+  await using hospital = await startHospital();
+  hospital.admit('P1');
+  await hospital.assess('P1', 'NONE', { id: 500, hr: 61 });
+  for (const seconds of [3, 3]) await hospital.advance(seconds);
+
+  hospital.db.exec('delete from vital');
+  hospital.chart('P1', { id: 1, hr: 62 });
+  await hospital.advance(minutes(6));
+  await hospital.settle();
+
+  expect(analysed(hospital)).toEqual([61, 62]);
+});
