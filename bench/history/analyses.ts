@@ -70,11 +70,11 @@ export function* pipelines(year: Year): Generator<Insertable<Tables['pipeline']>
       issuedAt: at,
       attempts: done ? 1 : 5,
       fence: done ? 1 : 5,
-      errorCode: done ? null : 'AI_TIMEOUT',
+      errorCode: done ? null : 'ANALYZER_TIMEOUT',
       windowStart: times[0]!,
       windowEnd: times.at(-1)!,
       readingCount: times.length,
-      request: `{"profile":"adult","body":{"requestId":"${id}","productLine":"${bed.line}","patientKey":"${patientKey}","context":{"age":67},${shared.text}}`,
+      request: `{"profile":"adult","body":{"productLine":"${bed.line}","patientKey":"${patientKey}","context":{"age":67},${shared.text}}`,
       result: done
         ? `{"level":"${level}","summary":"No change from the last assessment","findings":[],"suggestions":[],"confidence":0.8,"assessedBy":"AI","late":false,"reason":"${level === 'NONE' ? 'NORMAL' : 'REPEAT'}","noticeSeqs":[]}`
         : null,

@@ -5,8 +5,7 @@ import { Readable } from 'node:stream';
 import { type Connection, createConnection } from 'mysql2/promise';
 import { type Server, startMysql } from '../../scripts/services/index.ts';
 import { days } from '../../src/base/clock.ts';
-import { Database } from '../../src/db/database.ts';
-import { openMysql } from '../../src/db/drivers.ts';
+import { migrate } from '../../src/db/migrate.ts';
 import type { Year } from './hospital.ts';
 
 const ROWS_PER_LOAD = 50_000;
@@ -45,8 +44,7 @@ export async function fill(folder: string, dayCount: number, fillers: Fillers): 
     : { from: to - days(dayCount), to, filled: [] };
 
   await using server = await startKeptMysql(folder, HASTY);
-  const db = new Database(await openMysql(server.url, { patient: true }), 'mysql');
-  await db.orm.schema.update({ safe: true }).finally(() => db.close());
+  await migrate({ cluster: { databaseUrl: server.url } });
   const connection = await createConnection(server.url);
   for (const [table, rowsOf] of Object.entries(fillers)) {
     if (manifest.filled.includes(table)) continue;

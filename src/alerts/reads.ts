@@ -1,5 +1,4 @@
 // What callers see of alerts and of the notice log.
-import type { FilterQuery } from '@mikro-orm/core';
 import { auditRead } from '../access/audit.ts';
 import type { Caller } from '../access/caller.ts';
 import { authorize, onlyLine, type Scope, type ScopeFilter, within } from '../access/scope.ts';
@@ -111,7 +110,7 @@ function audited(deps: Deps, caller: Caller, action: string, page: Page<Notice>)
 }
 
 /** Staff see what shadow mode hides, which is how they judge it. */
-const inSight = (caller: Caller, scope: Scope): FilterQuery<Alert> & object => ({
+const inSight = (caller: Caller, scope: Scope): ReturnType<typeof within> & { shadow?: false } => ({
   ...within(scope),
   ...(caller.role === 'terminal' && { shadow: false }),
 });

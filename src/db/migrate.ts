@@ -10,15 +10,15 @@ import { openDatabase } from './open.ts';
 
 const MIGRATIONS: MigrationObject[] = [{ name: '0001-initial', class: Initial }];
 
-/** Brings an empty or older database up to date. Instances that start together take turns. */
-export async function migrate(env: Environment): Promise<void> {
+/** Brings an empty or older database up to date, or up to the migration `to`. Instances that start together take turns. */
+export async function migrate(env: Environment, to?: string): Promise<void> {
   const db = await openDatabase(env, { patient: true });
   try {
-    if (db.dialect === 'sqlite') return await applyMigrations(db);
+    if (db.dialect === 'sqlite') return await applyMigrations(db, to);
     // The lock ends with its connection, also if this process dies.
     await db.sql.connection().execute(async (connection) => {
       await sql`select get_lock(concat('wardbell ', left(database(), 50)), 86400)`.execute(connection);
-      await applyMigrations(db);
+      await applyMigrations(db, to);
     });
   } catch (error) {
     throw explainRefusal(error);
@@ -27,7 +27,7 @@ export async function migrate(env: Environment): Promise<void> {
   }
 }
 
-async function applyMigrations({ orm }: Database): Promise<void> {
+async function applyMigrations({ orm }: Database, to?: string): Promise<void> {
   const options = { migrationsList: MIGRATIONS, tableName: 'migration', snapshot: false, silent: true };
   orm.config.set('migrations', { ...orm.config.get('migrations'), ...options });
   const migrator = new Migrator(orm.em);
@@ -39,5 +39,5 @@ async function applyMigrations({ orm }: Database): Promise<void> {
       `A newer Wardbell has migrated this database (${unknown.name}). Run that version, or restore a backup.`,
     );
   }
-  await migrator.up();
+  await migrator.up({ to });
 }

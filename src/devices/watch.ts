@@ -34,7 +34,10 @@ export function watchTask(deps: Deps, caller: Caller, alarmId: string): AsyncIte
       while (!left) {
         news = new AbortController();
         const task = await findTask(deps.db.sql, alarmId, inScope).catch(waitOutOutage);
-        if (task === null && deps.clock.now() >= giveUpAt) return void (yield null);
+        if (task === null && deps.clock.now() >= giveUpAt) {
+          yield null;
+          return;
+        }
         if (task && progressOf(task) !== shown) {
           shown = progressOf(task);
           yield task;

@@ -28,7 +28,9 @@ export class Call {
       });
       this.#abort.abort();
     }, seconds(limit));
-    void this.#make();
+    // After a freeze, the slot that this claim held may be another's.
+    if (deps.clock.now() > claim.startBy) this.release();
+    else void this.#make();
   }
 
   /** Abandons it, if it has not ended. */

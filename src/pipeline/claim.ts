@@ -17,6 +17,8 @@ const TURN = seconds(1);
 export interface Claim {
   pipelineId: string;
   fence: number;
+  /** When its first lease ends. */
+  startBy: number;
   request: object;
 }
 
@@ -59,7 +61,12 @@ export async function claim(
       stale.push(pipeline.id);
     } else {
       start(tx, pipeline, message, probing);
-      claims.push({ pipelineId: pipeline.id, fence: pipeline.fence, request: pipeline.request });
+      claims.push({
+        pipelineId: pipeline.id,
+        fence: pipeline.fence,
+        startBy: tx.now + LEASE,
+        request: pipeline.request,
+      });
     }
   }
   if (touched.length > 0) await lane.changed?.(tx, touched);

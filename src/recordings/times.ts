@@ -110,7 +110,11 @@ function unwrapClocks(clocks: number[]): number[] {
 
 function parseCalendar(cells: TimeCell[], { dateOrder }: ReadOptions): number[] {
   const parts = cells.map(({ text }) => splitClock(text));
-  if (parts.every(({ date }) => date === '')) return unwrapClocks(parts.map(({ clock }) => clock));
+  if (parts[0]?.date === '') {
+    const odd = cells[parts.findIndex(({ date }) => date !== '')];
+    if (odd) throw new RowError(odd.row, `"${odd.text}" is not a time of day, like the other times.`);
+    return unwrapClocks(parts.map(({ clock }) => clock));
+  }
 
   const dates = [...new Set(parts.map(({ date }) => date))];
   const timesIn = (order: DateOrder): number[] => {

@@ -5,10 +5,13 @@ import { builder } from './builder.ts';
 export const RoleEnum = builder.enumType('Role', {
   description: 'What a caller may do, within their lines and wards.',
   values: {
-    ADMIN: { value: 'admin', description: 'Everything, terminals, keys and the audit log included.' },
+    ADMIN: {
+      value: 'admin',
+      description: 'Everything, settings, terminals, keys and the audit log included.',
+    },
     OPERATOR: {
       value: 'operator',
-      description: "A clinician's rights, and pipelines, settings and device alarms.",
+      description: "A clinician's rights, and pipelines and device alarms. Reads settings.",
     },
     CLINICIAN: {
       value: 'clinician',

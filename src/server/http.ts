@@ -68,8 +68,8 @@ const useOperations = (api: Api): Plugin<object, Exchange> => ({
   onParams({ setParamsHandler }) {
     setParamsHandler(({ params, context }) => answer(api, params, context));
   },
-  onResultProcess({ result, setResultProcessor }) {
-    const { events, errors = [] } = result as Answer;
+  onResultProcess(hook) {
+    const { events, errors = [] } = hook.result as Answer;
     // Yoga has codes of its own for a request that it cannot read.
     for (const { extensions } of errors) {
       if (extensions.code === undefined || extensions.code === 'BAD_REQUEST')
@@ -77,13 +77,17 @@ const useOperations = (api: Api): Plugin<object, Exchange> => ({
     }
     if (!events) return;
     const init = { headers: EVENT_STREAM_HEADERS };
-    setResultProcessor((_result, { Response }) => new Response(events as never, init), 'text/event-stream');
+    hook.setResultProcessor(
+      (_result, { Response }) => new Response(events as never, init),
+      'text/event-stream',
+    );
   },
-  onResponse({ response: { status }, setResponse, fetchAPI: { Response } }) {
+  onResponse(hook) {
+    const { status } = hook.response;
     const message = REFUSED_BY_YOGA[status];
     if (!message) return;
     const headers = { 'content-type': 'application/json; charset=utf-8' };
-    setResponse(new Response(refusalJson('BAD_USER_INPUT', message), { status, headers }));
+    hook.setResponse(new hook.fetchAPI.Response(refusalJson('BAD_USER_INPUT', message), { status, headers }));
   },
 });
 

@@ -10,8 +10,16 @@ import { SourceError } from './foreign/errors.ts';
 import { type Flaw, flawOf, isPatientKey, type ListedPatient, type SourceKey } from './rows.ts';
 
 export const PATIENT_COLUMNS = [
-  ...['patient_key', 'patient_name', 'bed_no', 'room_id', 'ward_code', 'dept_code'],
-  ...['age', 'profile', 'person_key', 'recipient_ids'],
+  'patient_key',
+  'patient_name',
+  'bed_no',
+  'room_id',
+  'ward_code',
+  'dept_code',
+  'age',
+  'profile',
+  'person_key',
+  'recipient_ids',
 ];
 export const CONTEXT_PREFIX = /^context_/i;
 

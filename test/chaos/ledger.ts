@@ -121,7 +121,15 @@ function leasedSpans({ calls, pipelines }) {
     const expiries = (logs.get(id) ?? [])
       .filter(({ detail }) => detail?.includes('lease expired'))
       .map(({ at }) => Date.parse(at));
-    return ofPipeline.map(({ lane, startedAt, endedAt }) => ({
+    const claims = (logs.get(id) ?? [])
+      .filter(({ stage }) => stage === 'CLAIMED')
+      .map(({ at }) => Date.parse(at));
+    const lastBefore = (times, time) => times.findLast((at) => at <= time) ?? 0;
+    // A request that was frozen on its way out arrives after its lease has gone.
+    const leased = ofPipeline.filter(
+      ({ startedAt }) => lastBefore(expiries, startedAt) <= lastBefore(claims, startedAt),
+    );
+    return leased.map(({ lane, startedAt, endedAt }) => ({
       lane,
       from: startedAt,
       to: Math.min(endedAt ?? Infinity, ...expiries.filter((at) => at > startedAt)),

@@ -53,7 +53,7 @@ function configOf(source, kafka, settings) {
     devices: {
       analyzer: { type: 'openai', baseUrl: '${ANALYZER_URL}/devices', model: 'mock' },
       settings: LANE_SETTINGS,
-      kafka: kafka.config,
+      ...(kafka && { kafka: kafka.config }),
     },
   };
 }
@@ -69,12 +69,19 @@ export async function startSite({ seed, profile = 'cluster', settings = SETTINGS
   const source = stack.use(await startSource(sourceUrl));
   const kafka = stack.use(await startKafka({ mock: true }));
   const analyzer = stack.use(await startAnalyzer(chanceFor(seed, 'analyzer')));
-  writeFileSync(join(folder, 'wardbell.yaml'), stringify(configOf(source, kafka, settings)));
 
   const secrets = { WARDBELL_ADMIN_TOKEN: randomUUID(), WARDBELL_TOKEN_SECRET: randomUUID() };
   const instances = [];
   for (const name of profile === 'cluster' ? ['A', 'B'] : ['A']) {
-    const env = { ...secrets, WARDBELL_NAMESPACE: NAMESPACE, ANALYZER_URL: `${analyzer.url}/${name}` };
+    // The mock cluster cannot share a topic between two consumers, so only one instance reads it.
+    const WARDBELL_CONFIG = join(folder, `${name}.yaml`);
+    writeFileSync(WARDBELL_CONFIG, stringify(configOf(source, name === 'A' && kafka, settings)));
+    const env = {
+      ...secrets,
+      WARDBELL_CONFIG,
+      WARDBELL_NAMESPACE: NAMESPACE,
+      ANALYZER_URL: `${analyzer.url}/${name}`,
+    };
     instances.push(stack.use(await prepareInstance(name, { folder, servers, env })));
     instances.at(-1).start();
   }

@@ -49,7 +49,7 @@ export async function startTerminal({ line, ward, instances, chance }) {
 
   function after(ms, step) {
     clearTimeout(timer);
-    if (!closed) timer = setTimeout(step, ms);
+    if (!closed) timer = setTimeout(() => step(), ms);
   }
 
   function receive({ type, cursor, notices }, url) {

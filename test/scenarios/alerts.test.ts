@@ -30,7 +30,12 @@ test('an abnormal reading rings on its ward, with all that the terminal shows', 
 
   expect(await ward.feed.next()).toMatchObject({
     ...answer,
-    ...{ seq: 1, event: 'OPENED', rings: true, kind: 'CLINICAL', state: 'OPEN', assessedBy: 'AI' },
+    seq: 1,
+    event: 'OPENED',
+    rings: true,
+    kind: 'CLINICAL',
+    state: 'OPEN',
+    assessedBy: 'AI',
     patient: { key: 'P1', name: 'Name of P1', bedNo: '7' },
     location: { wardCode: 'W1' },
     vitals: expect.arrayContaining([expect.objectContaining({ code: 'hr', value: 131 })]),
@@ -62,7 +67,10 @@ test('a repeat is silent, and a rise rings even after an acknowledgement', async
   await ward.assess('P1', 'MEDIUM');
   const opened = await ward.feed.next();
   expect(await acknowledge(ward.station, opened, { staffId: 'N7', verdict: 'TRUE_ALARM' })).toEqual({
-    ...{ state: 'ACKNOWLEDGED', acknowledgedBy: 'Station', staffId: 'N7', verdict: 'TRUE_ALARM' },
+    state: 'ACKNOWLEDGED',
+    acknowledgedBy: 'Station',
+    staffId: 'N7',
+    verdict: 'TRUE_ALARM',
     latestNotice: { event: 'ACKNOWLEDGED' },
   });
 

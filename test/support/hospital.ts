@@ -25,7 +25,8 @@ const PIPELINE = `id state patientKey readingCount attempts errorCode late needs
 
 /**
  * `settings` and `line` apply to each of `lines`. `config` adds top-level keys, and may be a function of the
- * hospital so far. `devices` turns device alarms on, with the mock model.
+ * hospital so far. `devices` turns device alarms on, with the mock model. `through` puts proxies before servers,
+ * by their variables.
  */
 export async function startHospital({
   lines = ['ICU'],
@@ -34,24 +35,30 @@ export async function startHospital({
   source: sourceOptions,
   devices,
   config,
-  env,
+  through = {},
+  prepare,
+  startAt = Date.now(),
+  roles: firstRoles,
   profile,
   ...appOptions
 } = {}) {
   await using stack = new AsyncDisposableStack();
   const storage = stack.use(await createStorage(profile));
-  let offset = 0;
+  let offset = startAt - Date.now();
   const clock = { now: () => Date.now() + offset };
   const source = stack.use(createSource(join(storage.folder, 'hospital.db'), clock));
   const ai = stack.use(await startEndpoint({ level: 'NONE' }));
   const model = stack.use(await startEndpoint(completion(DIAGNOSIS)));
-  const variables = { ...storage.env, ...(await env?.(storage.env)) };
+  const variables = { ...storage.env };
+  for (const [name, { port }] of Object.entries(through))
+    variables[name] = Object.assign(new URL(variables[name]), { port }).href;
+  await prepare?.(variables);
   const logged = [];
   const apps = [];
   stack.defer(() => Promise.all(apps.map((app) => app.stop())));
 
   const lineOf = (name) => ({
-    source: { ...source.configOf(name, sourceOptions), perPatient: sourceOptions?.perPatient ?? false },
+    source: source.configOf(name, sourceOptions),
     analyzer: { type: 'http', url: ai.url },
     settings: { ...QUICK, ...settings },
     ...line,
@@ -93,7 +100,15 @@ export async function startHospital({
   let port;
   const hospital = {
     ...source,
-    ...{ ai, model, clock, logged, apps, content, startInstance, folder: storage.folder, env: variables },
+    ai,
+    model,
+    clock,
+    logged,
+    apps,
+    content,
+    startInstance,
+    folder: storage.folder,
+    env: variables,
     get url() {
       return `http://127.0.0.1:${port}`;
     },
@@ -180,7 +195,7 @@ export async function startHospital({
     [Symbol.asyncDispose]: () => owned.disposeAsync(),
   };
   try {
-    port = new URL((await startInstance()).url).port;
+    port = new URL((await startInstance({ roles: firstRoles })).url).port;
   } catch (error) {
     await owned.disposeAsync();
     throw error;

@@ -22,13 +22,14 @@ export function createSource(file, clock) {
 
   return {
     db,
-    configOf: (line, { arrival = true } = {}) => ({
+    configOf: (line, { arrival = true, ...others } = {}) => ({
       url: `sqlite:${file}`,
       timeZone: 'UTC',
       patients: `SELECT pid AS patient_key, name AS patient_name, ward AS ward_code, room AS room_id, bed AS bed_no,
         age, profile, person AS person_key, nurses AS recipient_ids FROM patient WHERE line = '${line}'`,
       vitals: `SELECT ${arrival ? 'id AS arrival,' : ''} pid AS patient_key, taken_at AS record_time, ${VITALS.join()}
         FROM vital WHERE line = '${line}'`,
+      ...others,
     }),
     /** Again with other columns, it moves the patient. */
     admit(pid, columns = {}) {

@@ -43,7 +43,7 @@ test('variables may not be nested without end', () => {
   expect(() => checkVariables(lists(50_000))).toThrow(/nested/);
 });
 
-test('any mix of fields and fragments, cycles included, is parsed or refused', () => {
+test('any mix of fields and fragments, cycles included, is parsed or refused', async () => {
   const { selections } = fc.letrec((tie) => ({
     selections: fc
       .array(
@@ -55,7 +55,7 @@ test('any mix of fields and fragments, cycles included, is parsed or refused', (
       .tuple(fc.constantFrom('nodes', 'page(first: -1)', '...'), tie('selections'))
       .map((parts) => parts.join(' ')),
   }));
-  fc.assert(
+  await fc.assert(
     fc.property(selections, selections, selections, (query, a, b) => {
       try {
         return (

@@ -5,8 +5,8 @@ import { hashLicence, newLicence, parseMac } from '../../src/access/secrets.ts';
 const fullWidth = (text) =>
   text.replaceAll(/[!-~]/g, (sign) => String.fromCharCode(sign.charCodeAt(0) + 0xfee0));
 
-test('every usual spelling of a MAC address gives the same one', () => {
-  fc.assert(
+test('every usual spelling of a MAC address gives the same one', async () => {
+  await fc.assert(
     fc.property(fc.uint8Array({ minLength: 6, maxLength: 6 }), (bytes) => {
       const hex = Buffer.from(bytes).toString('hex');
       const pairs = hex.match(/../g);

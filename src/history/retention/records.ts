@@ -82,19 +82,21 @@ const spentStays = (
     .selectFrom('stay')
     .select(['id', 'endedAt'])
     .where('line', '=', line)
-    .where(({ exists, not, or, selectFrom }) =>
-      not(
-        or([
-          exists(selectFrom('pipeline').select('pipeline.id').whereRef('subjectId', '=', 'stay.id')),
-          exists(
-            selectFrom('reading')
+    .where((eb) =>
+      eb.not(
+        eb.or([
+          eb.exists(eb.selectFrom('pipeline').select('pipeline.id').whereRef('subjectId', '=', 'stay.id')),
+          eb.exists(
+            eb
+              .selectFrom('reading')
               .select('reading.id')
               .where('reading.line', '=', line)
               .whereRef('reading.patientKey', '=', 'stay.patientKey')
               .whereRef('stayId', '=', 'stay.id'),
           ),
-          exists(
-            selectFrom('alert')
+          eb.exists(
+            eb
+              .selectFrom('alert')
               .select('alert.id')
               .where('alert.line', '=', line)
               .whereRef('alert.patientKey', '=', 'stay.patientKey')

@@ -43,6 +43,7 @@ export async function rollUp(deps: RollUpDeps, line: string, stopping: AbortSign
 /** Counts all of a line's history again. Statistics can be read meanwhile. */
 export async function rebuildRollUps(deps: RollUpDeps, line: string, stopping: AbortSignal): Promise<void> {
   for (const series of SERIES) await rebuildSeries(deps, { line, series }, stopping);
+  await rollUp(deps, line, stopping);
 }
 
 /** Keeps the counts of rows that `tx` is about to delete. */

@@ -49,6 +49,11 @@ export function rowsOf(backtest: Backtest): string[][] {
   ];
 }
 
-export function jsonOf({ timelines: _, ...backtest }: Backtest): object {
-  return { rings: backtest.variants[0].rings, naiveNotices: backtest.naive.rings, ...backtest };
+export function jsonOf(backtest: Backtest): object {
+  return {
+    rings: backtest.variants[0].rings,
+    naiveNotices: backtest.naive.rings,
+    ...backtest,
+    timelines: undefined,
+  };
 }

@@ -82,7 +82,7 @@ export function bedside({ settings = {}, rules = {}, age = 60, profile = null, .
       bed.changes
         .splice(0)
         .filter(({ episode }) => episode.kind === 'CLINICAL')
-        .map(({ event, rings, episode }) => `${event} ${episode.level}${rings ? ' 🔔' : ''}`),
+        .map(({ event, rings, episode }) => [event, episode.level, ...(rings ? ['🔔'] : [])].join(' ')),
   };
   return bed;
 }

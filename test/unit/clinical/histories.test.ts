@@ -56,7 +56,7 @@ const history = fc.array(
 function always(observer) {
   const property = fc.property(fc.boolean(), one(0, 100, 900), history, (hasAi, calmSeconds, moves) => {
     const bed = bedside({ hasAi, settings: { calmSeconds } });
-    const [observe, step] = [observer(), bed.step];
+    const [observe, step] = [observer(), bed.step.bind(bed)];
     bed.step = (event) => {
       const before = bed.alert;
       const stepped = step(event);

@@ -19,5 +19,7 @@ export function useRepeatingSounds({ alerts, connection }: TerminalState, fault:
   useRepeat('CRITICAL', 10, unanswered?.level === 'CRITICAL');
   useRepeat('HIGH', 30, unanswered?.level === 'HIGH');
   useRepeat('FAULT', 60, fault);
-  useEffect(() => void (fault && play(['FAULT'])), [fault]);
+  useEffect(() => {
+    if (fault) play(['FAULT']);
+  }, [fault]);
 }

@@ -77,11 +77,11 @@ export type Repair =
 
 /** What a caller may do, within their lines and wards. */
 export type Role =
-  /** Everything, terminals, keys and the audit log included. */
+  /** Everything, settings, terminals, keys and the audit log included. */
   | 'ADMIN'
   /** Sees and answers alerts, and sees timelines and statistics. */
   | 'CLINICIAN'
-  /** A clinician's rights, and pipelines, settings and device alarms. */
+  /** A clinician's rights, and pipelines and device alarms. Reads settings. */
   | 'OPERATOR'
   /** Sees and answers alerts. */
   | 'TERMINAL'

@@ -1,0 +1,175 @@
+// Every operation of the schema, by every kind of caller, on every transport. A new one fails here until it has a rule.
+import { getNamedType, isLeafType, isObjectType, isRequiredArgument } from 'graphql';
+import { expect, test } from 'vitest';
+import { schema } from '../../src/schema/index.ts';
+import { alarmOf, report } from '../support/alarms.ts';
+import { MAC, startHospital } from '../support/hospital.ts';
+
+const ADMINS = ['ADMIN'];
+const OPERATORS = [...ADMINS, 'OPERATOR'];
+const CLINICIANS = [...OPERATORS, 'CLINICIAN'];
+const CARERS = [...CLINICIANS, 'TERMINAL'];
+const STAFF = [...CLINICIANS, 'VIEWER'];
+const KNOWN = [...STAFF, 'TERMINAL'];
+
+const RULES = new Map([
+  [[...KNOWN, 'ANONYMOUS'], 'issueTerminalToken'],
+  [KNOWN, 'me lineStatus profiles'],
+  [STAFF, 'stats statsCsv'],
+  [
+    CARERS,
+    `feed notices unreadNotices markRead markAllRead alert alerts vitalTrends acknowledgeAlert shelveAlert resolveAlert
+     setAlertVerdict patientModes setPatientMode clearPatientMode diagnosisTask cancelDiagnosis giveDiagnosisFeedback approveDiagnosisAction`,
+  ],
+  [['TERMINAL'], 'confirmDelivery'],
+  [CLINICIANS, 'patientTimeline'],
+  [
+    OPERATORS,
+    `pipeline pipelines backlog brokenMessages deadPipelineCount replayPipelines skipPipelines closePipelines repairPipelines
+     reviewPipelines reanalyse sourceStatus settings terminals reportDeviceAlarm deviceStatus
+     rejectedAlarms resubmitRejectedAlarm discardRejectedAlarm`,
+  ],
+  [
+    ADMINS,
+    'registerTerminal revokeTerminal apiKeys createApiKey revokeApiKey auditLog updateSettings resetSettings',
+  ],
+]);
+const rolesFor = (name) => [...RULES].find(([, names]) => names.split(/\s+/).includes(name))?.[0];
+
+const OPERATIONS = ['query', 'subscription', 'mutation'].flatMap((kind) =>
+  Object.values(schema.getRootType(kind).getFields()).map((field) => ({ kind, field })),
+);
+
+/** All that can be selected, so that whatever could leak does. */
+function selectionOf(type, depth = 0) {
+  if (!isObjectType(type)) return '';
+  const fields = Object.values(type.getFields()).filter(
+    (field) => depth < 3 || isLeafType(getNamedType(field.type)),
+  );
+  return `{ ${fields.map((field) => `${field.name} ${selectionOf(getNamedType(field.type), depth + 1)}`).join(' ')} }`;
+}
+
+/** A hospital where all that there is to see is on ward W1, and has "secret" in it. */
+async function startSecretWard() {
+  const hospital = await startHospital({ devices: {} });
+  const { licence } = await hospital.terminal({ wardCode: 'W9' });
+  hospital.admit('secret-key', { name: 'secret name' });
+  await hospital.assess('secret-key', { level: 'HIGH', summary: 'secret summary' });
+  await report(hospital.admin, alarmOf('a1', { wardCode: 'W1', deviceId: 'secret-pump' }));
+  await hospital.settle();
+  const { alerts } = await hospital.admin.request('{ alerts(patientKey: "secret-key") { nodes { id } } }');
+  const [{ id: pipelineId }] = await hospital.pipelines({ productLine: 'ICU' });
+  const [from, to] = [-3_600_000, 3_600_000].map((offset) => new Date(Date.now() + offset).toISOString());
+  const inputs = {
+    registerTerminal: { productLine: 'ICU', name: 'New', wardCode: 'W2' },
+    createApiKey: { name: 'New', role: 'VIEWER' },
+    updateSettings: { maxAttempts: 5 },
+  };
+  const argumentsOf = ({ name }) => ({
+    ...licence,
+    mac: MAC,
+    from,
+    to,
+    id: name === 'pipeline' ? pipelineId : alerts.nodes[0].id,
+    ids: [pipelineId],
+    noticeIds: ['ICU:1'],
+    patientKey: 'secret-key',
+    patientKeys: ['secret-key'],
+    alarmId: 'a1',
+    alarm: alarmOf('a1', { wardCode: 'W1', deviceId: 'secret-pump' }),
+    input: inputs[name],
+    filter: {},
+    action: name === 'repairPipelines' ? 'SKIP' : 'Trace the line',
+    reason: 'Trying',
+    profile: 'adult',
+    verdict: 'TRUE_ALARM',
+    helpful: true,
+    seenSeq: 99,
+    seconds: 60,
+    cursor: 0,
+    expectedCount: 0,
+  });
+
+  /** Resolves to the first result or the refusal. */
+  function attempt(client, { kind, field }, transport) {
+    const given = argumentsOf(field);
+    const args = field.args.filter((arg) => isRequiredArgument(arg) || arg.name === 'patientKey');
+    const list = (each) => (args.length > 0 ? `(${args.map(each).join()})` : '');
+    const query = `${kind} ${list(({ name, type }) => `$${name}: ${type}`)} { ${field.name} ${list(({ name }) => `${name}: $${name}`)} ${selectionOf(getNamedType(field.type))} }`;
+    const variables = Object.fromEntries(args.map(({ name }) => [name, given[name]]));
+    const route = { transport: kind === 'subscription' && transport === 'http' ? 'sse' : transport };
+    return client.request(query, variables, route).then(
+      (data) => ({ data }),
+      ({ code, message }) => ({ code, message }),
+    );
+  }
+  return Object.assign(hospital, { attempt });
+}
+
+test('every operation has a rule', () => {
+  expect(OPERATIONS.map(({ field }) => field.name).filter((name) => !rolesFor(name))).toEqual([]);
+});
+
+test.for(['http', 'sse', 'ws'])(
+  'over %s, each role may do what its rule says, and nothing else',
+  async (transport) => {
+    await using hospital = await startSecretWard();
+    const callers = { ANONYMOUS: hospital.client(), TERMINAL: await hospital.terminal() };
+    for (const role of STAFF) callers[role] = await hospital.staff(role);
+
+    const wrong = [];
+    for (const operation of OPERATIONS) {
+      for (const [role, client] of Object.entries(callers)) {
+        const { data, code = 'OK', message } = await hospital.attempt(client, operation, transport);
+        const refusal = role === 'ANONYMOUS' ? 'UNAUTHENTICATED' : 'FORBIDDEN';
+        const expected = rolesFor(operation.field.name).includes(role)
+          ? ['OK', 'NOT_FOUND', 'CONFLICT']
+          : [refusal];
+        const leaks = role === 'VIEWER' && JSON.stringify([data, message]).includes('secret');
+        if (!expected.includes(code) || leaks)
+          wrong.push(`${operation.field.name} by ${role}: ${code} ${message}`);
+      }
+    }
+    expect(wrong).toEqual([]);
+  },
+);
+
+test.for(['http', 'sse', 'ws'])(
+  'over %s, callers of another ward see and change nothing',
+  async (transport) => {
+    await using hospital = await startSecretWard();
+    const outsiders = [
+      await hospital.terminal({ wardCode: 'W2' }),
+      await hospital.terminal({ roomId: 'R1' }),
+      await hospital.staff('ADMIN', { wards: ['W2'] }),
+    ];
+    const { headSeq } = await hospital.status();
+
+    const leaks = [];
+    for (const operation of OPERATIONS) {
+      const outcomes = Promise.all(outsiders.map((client) => hospital.attempt(client, operation, transport)));
+      // To an outsider the alarm has not come yet, so the subscription waits for it.
+      if (operation.kind === 'subscription' && operation.field.name === 'diagnosisTask') {
+        let ended = false;
+        void outcomes.then(() => (ended = true));
+        await expect.poll(async () => (await hospital.advance(31), ended), { interval: 500 }).toBe(true);
+      }
+      if (JSON.stringify(await outcomes).includes('secret')) leaks.push(operation.field.name);
+    }
+
+    expect(leaks).toEqual([]);
+    const { auditLog, notices } = await hospital.admin.request(
+      `{ auditLog(patientKey: "secret-key", kind: CHANGE) { nodes { action } } notices(afterSeq: ${headSeq}) { nodes { event } } }`,
+    );
+    expect([auditLog.nodes, notices.nodes.filter(({ event }) => event !== 'ESCALATED')]).toEqual([[], []]);
+    expect(
+      JSON.stringify(
+        await hospital.attempt(
+          hospital.admin,
+          OPERATIONS.find(({ field }) => field.name === 'alerts'),
+          transport,
+        ),
+      ),
+    ).toContain('secret');
+  },
+);

@@ -1,0 +1,121 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { ensureProgram } from '../../scripts/services/index.ts';
+import { readEnvironment } from '../../src/config/environment.ts';
+import { ENTITIES } from '../../src/db/entities/index.ts';
+import { migrate } from '../../src/db/migrate.ts';
+import { openDatabase } from '../../src/db/open.ts';
+import { run, wardbell } from '../support/command.ts';
+import { startHospital } from '../support/hospital.ts';
+import { createStorage, PROFILE } from '../support/storage.ts';
+import { FIXTURES, loadFixture, QUESTIONS } from '../support/stored.ts';
+
+test('instances that start together migrate once, to just what the entities describe', async () => {
+  await using storage = await createStorage();
+  const env = readEnvironment(storage.env);
+
+  await Promise.all(Array.from({ length: env.cluster ? 3 : 1 }, () => migrate(env)));
+
+  const db = await openDatabase(env);
+  const tables = (await db.sql.introspection.getTables()).filter(({ name }) => name in ENTITIES);
+  const columnsOf = (list) =>
+    list.map(({ name, isNullable, nullable }) => `${name}${(isNullable ?? nullable) ? '?' : ''}`).toSorted();
+  expect(Object.fromEntries(tables.map(({ name, columns }) => [name, columnsOf(columns)]))).toEqual(
+    Object.fromEntries(
+      Object.entries(ENTITIES).map(([name, entity]) => [name, columnsOf(db.orm.getMetadata(entity).props)]),
+    ),
+  );
+  expect(
+    (await db.orm.schema.getUpdateSchemaSQL({ wrap: false })).match(
+      /(add|drop|create) (unique |index ).*/g,
+    ) ?? [],
+  ).toEqual(env.cluster ? [] : expect.any(Array));
+
+  await db.sql.insertInto('migration').values({ name: '9999-from-the-future' }).execute();
+  await db.close();
+  expect(await wardbell(['migrate'], storage)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('A newer Wardbell'),
+  });
+});
+
+test.for(readdirSync(FIXTURES))('a database of %s opens whole, and work goes on in it', async (file) => {
+  const fixture = JSON.parse(readFileSync(join(FIXTURES, file), 'utf8'));
+  await using hospital = await startHospital({
+    devices: {},
+    prepare: (env) => loadFixture(fixture, env),
+    startAt: fixture.at,
+    roles: ['api'],
+  });
+
+  expect(await hospital.admin.request(QUESTIONS)).toMatchObject(fixture.answers);
+
+  const feed = await hospital
+    .client(await hospital.tokenFor(fixture.licence))
+    .feed()
+    .ready();
+  hospital.admit('P1');
+  await hospital.startInstance();
+  await hospital.assess('P1', 'CRITICAL', { id: 1000, hr: 120 });
+  expect(await feed.next({ event: 'RAISED' })).toMatchObject({
+    alertId: feed.notices[0].alertId,
+    level: 'CRITICAL',
+  });
+});
+
+const BACKUPS = {
+  async embedded({ env, folder }) {
+    const file = join(folder, 'backup.sqlite');
+    expect(await wardbell(['backup', file], { env })).toMatchObject({ code: 0 });
+    return () => {
+      mkdirSync(join(folder, 'old'));
+      for (const name of readdirSync(folder).filter((each) => each.startsWith('wardbell.sqlite')))
+        renameSync(join(folder, name), join(folder, 'old', name));
+      return wardbell(['restore', file], { env });
+    };
+  },
+  async cluster({ env, folder }) {
+    const { hostname, port, username, password, pathname } = new URL(env.DATABASE_URL);
+    const account = [
+      '--no-defaults',
+      `--host=${hostname}`,
+      `--port=${port}`,
+      `--user=${username}`,
+      `--password=${decodeURIComponent(password)}`,
+      pathname.slice(1),
+    ];
+    const file = join(folder, 'backup.sql');
+    expect(
+      await run(await ensureProgram('mysqldump'), [
+        ...account,
+        '--single-transaction',
+        `--result-file=${file}`,
+      ]),
+    ).toMatchObject({ code: 0 });
+    return async () => {
+      await run('sh', ['-c', '"$@" < "$0"', file, await ensureProgram('mysql'), ...account]);
+      return wardbell(['restore'], { env });
+    };
+  },
+};
+
+test('after a restore, a terminal gets a snapshot, and the readings since the backup are analysed again', async () => {
+  await using hospital = await startHospital();
+  const terminal = await hospital.terminal();
+  for (const key of ['P1', 'P2']) hospital.admit(key);
+  await hospital.assess('P1', 'HIGH');
+  const restore = await BACKUPS[PROFILE](hospital);
+  await hospital.assess('P2', 'HIGH');
+  await hospital.stop();
+
+  expect(await restore()).toMatchObject({ code: 0 });
+  await hospital.start();
+  await hospital.until(2, 'DONE');
+
+  const [snapshot] = (await terminal.feed({ afterSeq: 2 }).ready()).events;
+  expect(snapshot).toMatchObject({
+    type: 'SNAPSHOT',
+    notices: [{ patient: { key: 'P1' } }, { patient: { key: 'P2' } }],
+  });
+});

@@ -1,0 +1,44 @@
+import { Webhook } from 'standardwebhooks';
+import { expect, test } from 'vitest';
+import { startEndpoint } from '../support/endpoint.ts';
+import { minutes, startHospital } from '../support/hospital.ts';
+
+const secret = `whsec_${Buffer.alloc(33, 'wardbell').toString('base64')}`;
+
+async function startWith(receiver, webhook) {
+  const hospital = await startHospital({
+    config: { webhooks: { pager: { url: receiver.url, secret, ...webhook } } },
+  });
+  hospital.admit('P1');
+  await hospital.assess('P1', 'HIGH');
+  return hospital;
+}
+
+test('a chosen escalation step is delivered, signed and without the name', async () => {
+  using receiver = await startEndpoint(204);
+  await using hospital = await startWith(receiver, { events: ['ESCALATED'], escalationSteps: [2] });
+
+  for (let step = 0; step < 3; step++) await hospital.advance(minutes(2));
+  await hospital.settle();
+
+  expect(receiver.calls.map(({ raw, headers }) => new Webhook(secret).verify(raw, headers))).toMatchObject([
+    { type: 'alert.escalated', data: { escalations: 2, level: 'HIGH', patient: { key: 'P1' } } },
+  ]);
+  expect(receiver.calls[0].raw).not.toContain('Name of');
+});
+
+test('a redirect is not followed: the delivery is a dead letter, and its replay has the same id', async () => {
+  using receiver = await startEndpoint(
+    () => new Response(null, { status: 307, headers: { location: '/elsewhere' } }),
+  );
+  await using hospital = await startWith(receiver, { includePatientName: true });
+  const [dead] = await hospital.until(1, 'DEAD', { productLine: 'webhook:pager' });
+  receiver.answer = 200;
+
+  await hospital.admin.request(`mutation { replayPipelines(ids: ["${dead.id}"], reason: "Mended") { id } }`);
+
+  await hospital.until(1, 'DONE', { productLine: 'webhook:pager' });
+  expect(
+    receiver.calls.map(({ path, headers, body }) => [path, headers['webhook-id'], body.data.patient.name]),
+  ).toEqual(Array(2).fill(['/', receiver.calls[0].headers['webhook-id'], 'Name of P1']));
+});
