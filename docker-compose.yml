@@ -26,7 +26,7 @@ services:
       HOST: 0.0.0.0
       PORT: '4000'
       WARDBELL_CONFIG: /etc/wardbell/wardbell.yaml
-      DATABASE_URL: mysql://wardbell:${MYSQL_PASSWORD:?set it in .env}@mysql:3306/wardbell
+      DATABASE_URL: mysql://wardbell:${MYSQL_PASSWORD:?set it in .env}@mysql:3306/wardbell?allowPublicKeyRetrieval=true
       REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379
       AMQP_URL: amqp://wardbell:${RABBITMQ_PASSWORD:?set it in .env}@rabbitmq:5672
       WARDBELL_ADMIN_TOKEN: ${WARDBELL_ADMIN_TOKEN:?set it in .env}

@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import { ROLES } from '../access/caller.ts';
 import { foreignUrlSchema, selectSchema, sourceSchema } from './source.ts';
-
-const LOOPBACK = /^http:\/\/(localhost|127\.[\d.]+|\[::1\])([:/]|$)/;
+import { isLoopback } from '../base/loopback.ts';
 
 /** Whoever can change the keys on their way here can sign in as anyone. */
 export const providerUrlSchema = z
   .url({ protocol: /^https?$/, error: 'must be an https:// address' })
   .refine(
-    (url) => url.startsWith('https:') || LOOPBACK.test(url),
+    (url) => url.startsWith('https:') || isLoopback(URL.parse(url)?.hostname ?? ''),
     'must be https://, unless it is on loopback',
   );
 

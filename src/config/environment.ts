@@ -4,6 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { z } from 'zod';
 import { UsageError } from '../base/errors.ts';
+import { isLoopback } from '../base/loopback.ts';
 
 export type Variables = Record<string, string | undefined>;
 
@@ -24,7 +25,6 @@ export interface Environment {
 const CLUSTER_URLS = ['DATABASE_URL', 'REDIS_URL', 'AMQP_URL'] as const;
 const LEAST_SECRET_LENGTH = { WARDBELL_ADMIN_TOKEN: 16, WARDBELL_TOKEN_SECRET: 32 };
 const LEAST_DISTINCT_CHARACTERS = 6;
-const LOOPBACK = /^(localhost|::1|127\.[\d.]+)$/;
 const PORT_RULE = 'must be a whole number from 0 to 65535';
 
 const serverUrl = (protocol: RegExp, example: string): z.ZodOptional<z.ZodURL> =>
@@ -88,7 +88,7 @@ export function readEnvironment(vars: Variables): Environment {
   const secret = (name: keyof typeof LEAST_SECRET_LENGTH, file: string): string => {
     const given = vars[name];
     if (!cluster && !given) return keptSecret(join(dataDir, file));
-    if (!cluster && given && LOOPBACK.test(host)) return given;
+    if (!cluster && given && isLoopback(host)) return given;
     return strongSecret(name, given ?? '');
   };
   return {

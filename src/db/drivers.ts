@@ -8,6 +8,7 @@ import { CompiledQuery, type DatabaseConnection } from 'kysely';
 import type { Pool, PoolConnection } from 'mysql2';
 import { seconds } from '../base/clock.ts';
 import { ENTITIES } from './entities/index.ts';
+import { mysqlOptions } from './mysql-options.ts';
 
 /** The server drops a silent session after this long, so a frozen process loses its locks. */
 const SERVER_PATIENCE_SECONDS = 7;
@@ -54,9 +55,8 @@ export async function openMysql(url: string, { patient = false } = {}): Promise<
     ...shared,
     driver: MySqlDriver,
     clientUrl: url,
-    collate: 'utf8mb4_0900_bin',
     pool: { max: 16 },
-    driverOptions: { connectTimeout: seconds(5), decimalNumbers: true, trace: false },
+    driverOptions: { ...mysqlOptions(url), connectTimeout: seconds(5), decimalNumbers: true, trace: false },
     onCreateConnection: async (connection: unknown): Promise<void> => {
       for (const statement of session) {
         await (connection as DatabaseConnection).executeQuery(CompiledQuery.raw(statement));

@@ -1,4 +1,5 @@
 import { UsageError } from '../base/errors.ts';
+import { NEEDS_TLS } from './mysql-options.ts';
 
 const DEADLOCK = 'ER_LOCK_DEADLOCK';
 const PASSING =
@@ -17,6 +18,7 @@ const REFUSALS: Record<string, string> = {
   ER_DBACCESS_DENIED_ERROR: 'the user may not use that database',
   ER_TABLEACCESS_DENIED_ERROR: 'the user may not create tables. Run `wardbell migrate` as one who may',
   ER_BAD_DB_ERROR: 'there is no such database. Create it, empty',
+  PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED: NEEDS_TLS,
   ER_NO_DB_ERROR: 'it names no database',
 };
 

@@ -5,6 +5,7 @@ import { KNOWN_VITALS } from '../analyzers/rules/values.ts';
 import { isoTime } from '../base/clock.ts';
 import { UsageError } from '../base/errors.ts';
 import type { Reading } from '../base/vocabulary.ts';
+import { mysqlOptions } from '../db/mysql-options.ts';
 
 export interface Admission {
   key: string;
@@ -62,7 +63,7 @@ async function connectSqlite(path: string): Promise<Connection> {
 
 async function connectMysql(url: string): Promise<Connection> {
   const { createPool } = await import('mysql2/promise');
-  const pool = createPool({ uri: url, connectionLimit: 1 });
+  const pool = createPool({ ...mysqlOptions(url), connectionLimit: 1 });
   return {
     serial: 'BIGINT PRIMARY KEY AUTO_INCREMENT',
     run: (sql, cells) =>

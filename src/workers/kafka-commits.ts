@@ -55,6 +55,9 @@ export class Commits {
         this.#owed = this.#owed.slice(messages.length);
       }
       step = 'commit offsets';
+      // Between two memberships the client would send a request without a member's id, which is malformed.
+      if (offsets.length > 0 && !this.#consumer.isActive())
+        throw new Error('The consumer is rejoining its group');
       if (offsets.length > 0) await this.#consumer.commit({ offsets });
       for (const done of offsets)
         if (this.#offsets.get(done.partition) === done) this.#offsets.delete(done.partition);

@@ -29,7 +29,7 @@ test('the compose file wires the cluster profile, and opens only Wardbell, to th
   const { services } = await resolveCompose(SECRETS, '--profile', 'kafka');
 
   expect(services.wardbell.environment).toMatchObject({
-    DATABASE_URL: 'mysql://wardbell:secret-MYSQL_PASSWORD@mysql:3306/wardbell',
+    DATABASE_URL: 'mysql://wardbell:secret-MYSQL_PASSWORD@mysql:3306/wardbell?allowPublicKeyRetrieval=true',
     REDIS_URL: 'redis://:secret-REDIS_PASSWORD@redis:6379',
     AMQP_URL: 'amqp://wardbell:secret-RABBITMQ_PASSWORD@rabbitmq:5672',
   });

@@ -135,7 +135,7 @@ test.concurrent(
 
     await kafka.produce([{ key: 'pump-1', value: '{' }, messageOf(alarmOf('good'))]);
 
-    await expect.poll(hospital.status, JOINING).toMatchObject({ deviceFeed: 'DEGRADED' });
+    await expect.poll(() => hospital.status(), JOINING).toMatchObject({ deviceFeed: 'DEGRADED' });
     expect([await kafka.committed(), await taskOf(hospital.admin, 'good')]).toEqual([0, expect.any(Object)]);
     await kafka.refuseDeadLetters(false);
     await expect.poll(kafka.committed, JOINING).toBe(2);
@@ -154,7 +154,7 @@ test.concurrent('a database outage is waited out, and dead-letters nothing', asy
     devices: { kafka: kafka.config },
     through: { DATABASE_URL: mysql },
   });
-  await expect.poll(hospital.status, JOINING).toMatchObject({ deviceFeed: 'OK' });
+  await expect.poll(() => hospital.status(), JOINING).toMatchObject({ deviceFeed: 'OK' });
 
   mysql.cut();
   await kafka.produce([messageOf(alarmOf('a1'))]);

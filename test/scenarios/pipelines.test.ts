@@ -24,7 +24,7 @@ test('a failing analysis backs off, dies, and is replayed with the same readings
     [1, 5],
     [2, 10],
   ]) {
-    await expect.poll(hospital.pipelines).toMatchObject([{ state: 'RETRYING', attempts }]);
+    await expect.poll(() => hospital.pipelines()).toMatchObject([{ state: 'RETRYING', attempts }]);
     await hospital.advance(backoff);
   }
   const [dead] = await hospital.until(1, 'DEAD');

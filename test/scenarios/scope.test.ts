@@ -1,9 +1,8 @@
 // Every operation of the schema, by every kind of caller, on every transport. A new one fails here until it has a rule.
-import { getNamedType, isLeafType, isObjectType, isRequiredArgument } from 'graphql';
 import { expect, test } from 'vitest';
-import { schema } from '../../src/schema/index.ts';
 import { alarmOf, report } from '../support/alarms.ts';
-import { MAC, startHospital } from '../support/hospital.ts';
+import { startHospital } from '../support/hospital.ts';
+import { OPERATIONS, requestFor } from '../support/operations.ts';
 
 const ADMINS = ['ADMIN'];
 const OPERATORS = [...ADMINS, 'OPERATOR'];
@@ -36,68 +35,25 @@ const RULES = new Map([
 ]);
 const rolesFor = (name) => [...RULES].find(([, names]) => names.split(/\s+/).includes(name))?.[0];
 
-const OPERATIONS = ['query', 'subscription', 'mutation'].flatMap((kind) =>
-  Object.values(schema.getRootType(kind).getFields()).map((field) => ({ kind, field })),
-);
-
-/** All that can be selected, so that whatever could leak does. */
-function selectionOf(type, depth = 0) {
-  if (!isObjectType(type)) return '';
-  const fields = Object.values(type.getFields()).filter(
-    (field) => depth < 3 || isLeafType(getNamedType(field.type)),
-  );
-  return `{ ${fields.map((field) => `${field.name} ${selectionOf(getNamedType(field.type), depth + 1)}`).join(' ')} }`;
-}
-
 /** A hospital where all that there is to see is on ward W1, and has "secret" in it. */
 async function startSecretWard() {
   const hospital = await startHospital({ devices: {} });
   const { licence } = await hospital.terminal({ wardCode: 'W9' });
   hospital.admit('secret-key', { name: 'secret name' });
   await hospital.assess('secret-key', { level: 'HIGH', summary: 'secret summary' });
-  await report(hospital.admin, alarmOf('a1', { wardCode: 'W1', deviceId: 'secret-pump' }));
+  const alarm = alarmOf('a1', { wardCode: 'W1', deviceId: 'secret-pump' });
+  await report(hospital.admin, alarm);
   await hospital.settle();
   const { alerts } = await hospital.admin.request('{ alerts(patientKey: "secret-key") { nodes { id } } }');
   const [{ id: pipelineId }] = await hospital.pipelines({ productLine: 'ICU' });
-  const [from, to] = [-3_600_000, 3_600_000].map((offset) => new Date(Date.now() + offset).toISOString());
-  const inputs = {
-    registerTerminal: { productLine: 'ICU', name: 'New', wardCode: 'W2' },
-    createApiKey: { name: 'New', role: 'VIEWER' },
-    updateSettings: { maxAttempts: 5 },
-  };
-  const argumentsOf = ({ name }) => ({
-    ...licence,
-    mac: MAC,
-    from,
-    to,
-    id: name === 'pipeline' ? pipelineId : alerts.nodes[0].id,
-    ids: [pipelineId],
-    noticeIds: ['ICU:1'],
-    patientKey: 'secret-key',
-    patientKeys: ['secret-key'],
-    alarmId: 'a1',
-    alarm: alarmOf('a1', { wardCode: 'W1', deviceId: 'secret-pump' }),
-    input: inputs[name],
-    filter: {},
-    action: name === 'repairPipelines' ? 'SKIP' : 'Trace the line',
-    reason: 'Trying',
-    profile: 'adult',
-    verdict: 'TRUE_ALARM',
-    helpful: true,
-    seenSeq: 99,
-    seconds: 60,
-    cursor: 0,
-    expectedCount: 0,
-  });
+  const subjects = { licence, patientKey: 'secret-key', alertId: alerts.nodes[0].id, pipelineId, alarm };
 
   /** Resolves to the first result or the refusal. */
-  function attempt(client, { kind, field }, transport) {
-    const given = argumentsOf(field);
-    const args = field.args.filter((arg) => isRequiredArgument(arg) || arg.name === 'patientKey');
-    const list = (each) => (args.length > 0 ? `(${args.map(each).join()})` : '');
-    const query = `${kind} ${list(({ name, type }) => `$${name}: ${type}`)} { ${field.name} ${list(({ name }) => `${name}: $${name}`)} ${selectionOf(getNamedType(field.type))} }`;
-    const variables = Object.fromEntries(args.map(({ name }) => [name, given[name]]));
-    const route = { transport: kind === 'subscription' && transport === 'http' ? 'sse' : transport };
+  function attempt(client, operation, transport) {
+    const { query, variables } = requestFor(operation, subjects);
+    const route = {
+      transport: operation.kind === 'subscription' && transport === 'http' ? 'sse' : transport,
+    };
     return client.request(query, variables, route).then(
       (data) => ({ data }),
       ({ code, message }) => ({ code, message }),

@@ -2,13 +2,18 @@ import { randomUUID } from 'node:crypto';
 import { createConnection } from 'mysql2/promise';
 import { removeFolder, temporaryFolder } from '../../scripts/services/index.ts';
 import { deleteQueues } from '../../src/pipeline/queues/rabbit-topology.ts';
+import { mysqlOptions } from '../../src/db/mysql-options.ts';
 
 export const PROFILE = process.env.WARDBELL_TEST_PROFILE ?? 'cluster';
 
 /** An empty database of its own on the MySQL server at `serverUrl`. */
 export async function createMysqlDatabase(serverUrl = process.env.DATABASE_URL) {
   const name = `wardbell_${randomUUID().slice(0, 8)}`;
-  const owner = await createConnection({ uri: serverUrl, multipleStatements: true, timezone: 'Z' });
+  const owner = await createConnection({
+    ...mysqlOptions(serverUrl),
+    multipleStatements: true,
+    timezone: 'Z',
+  });
   await owner.query(`create database ${name}; use ${name}`);
   return {
     name,

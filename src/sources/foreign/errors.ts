@@ -1,3 +1,5 @@
+import { NEEDS_TLS } from '../../db/mysql-options.ts';
+
 /** The hospital's database is away, or not as configured. The message is safe to log and to store. */
 export class SourceError extends Error {
   /** The database's own words. They may quote a patient's data, so only `wardbell check` shows them. */
@@ -31,6 +33,7 @@ const CAUSES: [codes: RegExp, cause: string][] = [
     /^(ER_ACCESS_DENIED\w*|ER_HOST_NOT_PRIVILEGED|28...)$/,
     'The database refused the account. Check the user and password in the url.',
   ],
+  [/^PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED$/, `The account could not sign in: ${NEEDS_TLS}.`],
   [/^(ER_BAD_DB_ERROR|3D000)$/, 'There is no such database. Check its name in the url.'],
   [/^SQLITE_(14|26)$/, 'The SQLite file is missing, unreadable or no database. Check the path in the url.'],
   [/^SQLITE_5$/, 'Another program holds a lock on the SQLite file.'],

@@ -3,6 +3,7 @@ import { MysqlDialect, type MysqlPool } from 'kysely';
 import { IANAZone } from 'luxon';
 import mysql, { type PoolConnection, type RowDataPacket } from 'mysql2/promise';
 import { type Driver, type SessionOptions, SESSIONS } from './driver.ts';
+import { mysqlOptions } from '../../db/mysql-options.ts';
 
 /** A TIMESTAMP is an instant, but MySQL shows and takes it without the session's offset. */
 const instant = (text: string, offset: string): object => ({
@@ -12,7 +13,7 @@ const instant = (text: string, offset: string): object => ({
 
 export function openMysql(url: string, { timeoutMs, timeZone }: SessionOptions): Driver {
   const pool = mysql.createPool({
-    uri: url,
+    ...mysqlOptions(url),
     connectionLimit: SESSIONS,
     connectTimeout: timeoutMs,
     charset: 'utf8mb4',

@@ -1,0 +1,27 @@
+import { DateTime } from 'luxon';
+import { expect, test } from 'vitest';
+import { minutes, startHospital } from '../support/hospital.ts';
+
+const timeZone = 'Europe/London';
+
+test.for([
+  ['back', '2027-10-31T00:10:00Z'],
+  ['forward', '2027-03-28T00:10:00Z'],
+])('when the clocks go %s, each reading is analysed once, at its true time', async ([, start]) => {
+  await using hospital = await startHospital({
+    startAt: Date.parse(start),
+    source: { arrival: false, timeZone },
+  });
+  hospital.admit('P1');
+
+  const written = [];
+  for (let hr = 60; hr < 66; hr++) {
+    const now = DateTime.fromMillis(hospital.clock.now(), { zone: timeZone }).startOf('second');
+    written.push({ time: now.toUTC().toISO(), values: { hr } });
+    await hospital.assess('P1', 'NONE', { hr, taken_at: now.toFormat('yyyy-MM-dd HH:mm:ss') });
+    expect(hospital.ai.calls.flatMap(({ body }) => body.readings)).toEqual(written);
+    await hospital.advance(minutes(25));
+  }
+
+  expect((await hospital.status()).source).toBe('OK');
+});

@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import axe from 'axe-core';
+import { chromium } from 'playwright-core';
+import { ensureProgram, temporaryFolder } from '../../scripts/services/index.ts';
+import { ROOT, run } from '../support/command.ts';
+
+/** Builds the pages into a folder of their own, and starts Chromium. */
+export async function startBrowser() {
+  const webFolder = temporaryFolder('web');
+  const built = await run(
+    process.execPath,
+    [join(ROOT, 'node_modules/vite/bin/vite.js'), 'build', 'web', '--outDir', webFolder],
+    { cwd: ROOT },
+  );
+  if (built.code !== 0) throw new Error(built.stderr);
+  const browser = await chromium.launch({
+    executablePath: await ensureProgram('chromium'),
+    args: ['--disable-background-networking'],
+  });
+
+  /** A page in a browser of its own. `problems` collects its errors, and any request to another host. */
+  async function open(url, options = {}) {
+    const page = await browser.newPage({
+      viewport: { width: 1920, height: 1080 },
+      locale: 'en-GB',
+      ...options,
+    });
+    const problems = [];
+    page.on('pageerror', (error) => problems.push(error.message));
+    page.on(
+      'request',
+      (request) => new URL(request.url()).hostname === '127.0.0.1' || problems.push(request.url()),
+    );
+    await page.goto(url);
+    return Object.assign(page, { problems, [Symbol.asyncDispose]: () => page.close() });
+  }
+  return { webFolder, open, close: () => browser.close() };
+}
+
+export async function seriousViolations(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate('axe.run()');
+  return violations
+    .filter(({ impact }) => ['serious', 'critical'].includes(impact))
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+}
+
+/** The controls on show that Tab never comes to. */
+export async function outOfKeyboardReach(page) {
+  const count = await page.evaluate(`(window.unreached = new Set(
+    [...(document.querySelector('dialog[open]') ?? document).querySelectorAll('a, button, input, select, textarea, summary')]
+      .filter((control) => control.checkVisibility() && !control.disabled),
+  ), unreached.delete(document.activeElement), addEventListener('focusin', ({ target }) => unreached.delete(target)), unreached.size)`);
+  // A date field takes several presses.
+  for (let press = 0; press < count * 4 + 20 && (await page.evaluate('unreached.size')) > 0; press++)
+    await page.keyboard.press('Tab');
+  return page.evaluate('[...unreached].map((control) => control.outerHTML)');
+}

@@ -1,0 +1,184 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { alarmOf, report } from '../support/alarms.ts';
+import { startHospital } from '../support/hospital.ts';
+import { startSignOn } from '../support/sign-on.ts';
+import { outOfKeyboardReach, seriousViolations, startBrowser } from './browser.ts';
+
+const MARKUP = '<img src=x onerror=alert(1)>';
+let browser;
+beforeAll(async () => void (browser = await startBrowser()));
+afterAll(() => browser.close());
+
+const startWithPages = (options?) =>
+  startHospital({ profile: 'embedded', webFolder: browser.webFolder, ...options });
+const faultsOf = async (page) => [
+  ...(await seriousViolations(page)),
+  ...(await outOfKeyboardReach(page)),
+  ...page.problems,
+];
+
+async function pairBoard(hospital) {
+  const { registerTerminal } = await hospital.admin.request(
+    'mutation { registerTerminal(input: { productLine: "ICU", name: "Station", wardCode: "W1" }) { license } }',
+  );
+  const page = await browser.open(hospital.url);
+  await page.getByLabel('Licence').fill(registerTerminal.license);
+  await page.getByLabel('Product line').fill('ICU');
+  await page.keyboard.press('Enter');
+  await page.getByRole('heading', { name: 'Station' }).waitFor();
+  return page;
+}
+
+async function signIn(hospital) {
+  const page = await browser.open(`${hospital.url}/#/console`);
+  await page.getByLabel('Admin token').fill(hospital.admin.token);
+  await page.keyboard.press('Enter');
+  await page.getByRole('heading', { name: 'Health' }).waitFor();
+  return page;
+}
+
+test('an alert appears with its markup as text, and acknowledging it on one board quiets the other', async () => {
+  await using hospital = await startWithPages({ devices: {} });
+  await using one = await pairBoard(hospital);
+  await using other = await pairBoard(hospital);
+  hospital.admit('P1', { name: MARKUP });
+
+  await hospital.assess('P1', { level: 'HIGH', summary: `Fast ${MARKUP}`, suggestions: [MARKUP] });
+  await report(hospital.admin, alarmOf('a1', { wardCode: 'W1', level: 'MEDIUM' }));
+
+  const card = (page) => page.getByRole('article').filter({ hasText: 'Bed 7' });
+  await one.getByText('This is a mock').waitFor();
+  expect((await card(one).textContent()).split(MARKUP)).toHaveLength(4);
+  expect([await card(one).locator('img').count(), await faultsOf(one)]).toEqual([0, []]);
+  await card(one).getByRole('button', { name: 'Acknowledge' }).press('Enter');
+  await card(other).getByText('Acknowledged · Station').waitFor();
+
+  await other.getByRole('button', { name: 'Hide names' }).click();
+  await expect.poll(() => card(other).textContent()).not.toContain(MARKUP);
+});
+
+test('a stopped server puts up the banner, and its restart brings the missed alert with no reload', async () => {
+  await using hospital = await startWithPages();
+  await using board = await pairBoard(hospital);
+  await board.evaluate('window.neverReloaded = true');
+
+  await hospital.stop();
+  const banner = board.getByRole('alert').filter({ hasText: 'No connection' });
+  await banner.waitFor();
+  expect(await seriousViolations(board)).toEqual([]);
+  hospital.ai.answer = { level: 'HIGH', summary: 'Missed meanwhile' };
+  hospital.admit('P1');
+  hospital.chart('P1');
+  await hospital.start();
+
+  await board.getByText('Missed meanwhile').waitFor();
+  await banner.waitFor({ state: 'detached' });
+  expect(await board.evaluate('window.neverReloaded')).toBe(true);
+});
+
+test('a verdict, a mode and a shelf are one step further', async () => {
+  await using hospital = await startWithPages();
+  await using board = await pairBoard(hospital);
+  hospital.admit('P1');
+  await hospital.assess('P1', 'HIGH');
+  const press = (name) => board.getByRole('button', { name, exact: true }).click();
+
+  await press('Details');
+  await press('Artefact');
+  expect(await faultsOf(board)).toEqual([]);
+  for (const [action, submit] of [
+    ['Patient mode', 'Set the mode'],
+    ['Shelve', 'Shelve this alert'],
+  ]) {
+    if (!(await board.getByRole('dialog').isVisible())) await press('Details');
+    await press(action);
+    await board.getByLabel('Reason').fill('At the bedside');
+    await press(submit);
+    await board.getByRole('dialog').waitFor({ state: 'detached' });
+  }
+
+  await board.getByText('Shelved until').waitFor();
+  await board.getByRole('button', { name: 'End the mode of Bed 7' }).waitFor();
+  expect((await hospital.admin.request('{ alerts { nodes { state verdict } } }')).alerts.nodes).toEqual([
+    { state: 'SHELVED', verdict: 'ARTEFACT' },
+  ]);
+});
+
+test('a dead letter is replayed from the console, and every view is sound, with data and without a server', async () => {
+  await using hospital = await startWithPages({ devices: {} });
+  await hospital.terminal();
+  hospital.admit('P1', { name: MARKUP });
+  await hospital.assess('P1', 422);
+  hospital.ai.answer = { level: 'HIGH' };
+  await using page = await signIn(hospital);
+  const go = (name) => page.getByRole('link', { name, exact: true }).click();
+
+  await go('Dead letters');
+  await page.getByRole('button', { name: 'Stage log' }).click();
+  await page.getByText('HTTP 422').waitFor();
+  await page.keyboard.press('Escape');
+  await page.getByLabel('Select P1').check();
+  expect(await faultsOf(page)).toEqual([]);
+  await page.getByRole('button', { name: 'Replay' }).click();
+  await page.getByLabel('Reason').fill('The AI is mended');
+  await page.keyboard.press('Enter');
+  await page.getByText('Nothing waits here').waitFor();
+  await hospital.until(1, 'DONE');
+
+  await go('Patient timeline');
+  await page.getByLabel('Patient key').fill('P1');
+  await page.keyboard.press('Enter');
+  await page.getByRole('heading', { name: MARKUP }).waitFor();
+  const views = ['Health', 'Dead letters', 'Statistics', 'Terminals', 'Settings', 'Audit log'];
+  for (const view of ['Patient timeline', ...views]) {
+    await go(view);
+    await page.getByRole('heading', { name: view, level: 1 }).waitFor();
+    await expect.poll(() => page.locator('.spinner').count()).toBe(0);
+    expect([await page.getByRole('alert').count(), await faultsOf(page)], view).toEqual([0, []]);
+  }
+
+  await hospital.stop();
+  for (const view of views) {
+    await go(view);
+    await page.getByText('The server cannot be reached').first().waitFor();
+  }
+});
+
+test('a person signs in to the console at the hospital’s provider', async () => {
+  await using signOn = await startSignOn({ analyst: { name: 'Analyst', groups: ['quality'] } });
+  await using hospital = await startWithPages({
+    config: { auth: { oidc: { ...signOn.config, grants: [{ group: 'quality', role: 'viewer' }] } } },
+  });
+  signOn.redirectTo(`${hospital.url}/`);
+  await using page = await browser.open(`${hospital.url}/#/console`, { locale: 'zh-CN' });
+
+  await page.getByRole('button', { name: '使用医院账号登录' }).click();
+
+  await page.getByText('Analyst').waitFor();
+  expect(await page.getByRole('navigation').getByRole('link').allTextContents()).toEqual([
+    '运行状况',
+    '统计',
+  ]);
+});
+
+test('the board’s scripts come to under 150 KB, gzipped', async () => {
+  await using hospital = await startWithPages();
+  await using board = await pairBoard(hospital);
+
+  const loaded = await board.evaluate(
+    'performance.getEntriesByType("resource").map(({ name }) => name).join()',
+  );
+
+  const scripts = readdirSync(join(browser.webFolder, 'assets')).filter(
+    (file) => file.endsWith('.js') && loaded.includes(file),
+  );
+  const bytes = scripts.reduce(
+    (sum, file) => sum + gzipSync(readFileSync(join(browser.webFolder, 'assets', file))).length,
+    0,
+  );
+  expect(bytes).toBeGreaterThan(0);
+  expect(bytes).toBeLessThan(150_000);
+});
