@@ -23,7 +23,8 @@ export async function startProcess({ folder, env }, args) {
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const logFile = join(folder, `${port}.log`);
-  const options = process.env.BENCH_NODE_OPTIONS?.split(' ') ?? [];
+  const collector = ['--expose-gc', '--import', join(import.meta.dirname, 'collect.js')];
+  const options = [...collector, ...(process.env.BENCH_NODE_OPTIONS?.split(' ') ?? [])];
   const child = launch({
     program: process.execPath,
     args: [...options, ...args],

@@ -1,0 +1,42 @@
+// `./run bench`: measures the built product on private servers. docs/performance.md has the method.
+import { Argument, Command } from 'commander';
+import { ensureServices } from '../scripts/services/index.ts';
+import { crowd } from './crowd.ts';
+import { fanOut, memory } from './fan-out.ts';
+import { history } from './history/index.ts';
+import { idlePoll } from './idle-poll.ts';
+import { ingest } from './ingest.ts';
+import { latency, scale } from './latency.ts';
+import { limits } from './limits.ts';
+import { operations } from './operations.ts';
+import { soak } from './soak.ts';
+import { throughput } from './throughput.ts';
+import { unread } from './unread.ts';
+
+const USUAL = { 'fan-out': fanOut, memory, unread, throughput, scale, crowd };
+const ALL = { ...USUAL, latency, ingest, operations, limits, 'idle-poll': idlePoll, history, soak };
+
+const command = new Command('./run bench')
+  .addArgument(new Argument('[benchmarks...]').choices(Object.keys(ALL)).default(Object.keys(USUAL)))
+  .option('--json', 'print JSON in place of tables')
+  .option('--runs <count>', 'whose median counts, beside peers', Number, 3)
+  .option('--no-peers', 'measure Wardbell alone')
+  .option('--instances <count>', 'of Wardbell, in crowd and throughput', Number, 1)
+  .option('--patients <count>', 'in scale', Number)
+  .option('--minutes <count>', 'of soak', Number, 30)
+  .option('--folder <path>', 'where history keeps its database')
+  .addHelpText('after', '\nExample:\n  ./run bench fan-out unread --json')
+  .parse();
+const options = command.opts();
+
+// Exiting is enough: every server is tethered to this process.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(1));
+Object.assign(process.env, (await ensureServices()).env);
+
+const results = {};
+for (const name of command.processedArgs[0]) {
+  console.error(`Measuring ${name}`);
+  results[name] = await ALL[name](options);
+  if (!options.json) console.table(results[name]);
+}
+process.stdout.write(options.json ? `${JSON.stringify(results, null, 2)}\n` : '', () => process.exit());
