@@ -27,6 +27,7 @@ export async function fanOut({ runs, peers }) {
 
 async function deliveryCosts(stage, name) {
   const { start, protocol, publish } = stage.servers[name];
+  stage.rewind();
   await using server = await start();
   using crowd = await connectAll(stage, protocol, [server.url]);
   await sleep(1500);

@@ -10,4 +10,10 @@ export const minutes = (count: number): number => seconds(count * 60);
 export const hours = (count: number): number => minutes(count * 60);
 export const days = (count: number): number => hours(count * 24);
 
-export const isoTime = (time: number): string => new Date(time).toISOString();
+let last = { time: NaN, text: '' };
+
+/** The vitals of one reading share their time, so the last answer is often the next. */
+export function isoTime(time: number): string {
+  if (time !== last.time) last = { time, text: new Date(time).toISOString() };
+  return last.text;
+}

@@ -18,14 +18,16 @@ export interface Bus {
 }
 
 export function openBus({ cluster, namespace }: Pick<Environment, 'cluster' | 'namespace'>, log: Log): Bus {
-  const local = new PubSub({ eventEmitter: new EventEmitter().setMaxListeners(0) });
+  const eventEmitter = new EventEmitter().setMaxListeners(0);
+  const local = new PubSub({ eventEmitter });
   const deliver = (channel: string, message: unknown): void => void local.publish(channel, message);
   const redis = cluster && new RedisLink(cluster.redisUrl, namespace, log, deliver);
 
   return {
     publish(channel, message) {
       // Listeners here get a copy too, just as those on other instances do.
-      deliver(channel, JSON.parse(JSON.stringify(message ?? null)));
+      if (eventEmitter.listenerCount(channel) > 0)
+        deliver(channel, JSON.parse(JSON.stringify(message ?? null)));
       redis?.publish(channel, message ?? null);
     },
     async subscribe<Message>(channel: string, listener: (message: Message) => void) {

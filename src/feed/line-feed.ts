@@ -10,8 +10,8 @@ import type { FeedEvent, Receiver } from './event.ts';
 import { Mirror } from './mirror.ts';
 
 const CHECK_MS = seconds(1);
-/** All who subscribe within this time share one check, so a reconnect storm does not reach the database. */
-const LEAST_MS_BETWEEN_CHECKS = 50;
+/** The more subscribers one check has served, the longer the next waits for more, so a storm makes few queries. */
+const REST_MS = { each: 3, most: 150 };
 const HEARTBEAT_MS = seconds(15);
 /** Between these many heartbeats, notices get their turn. */
 const HEARTBEATS_PER_TURN = 100;
@@ -44,7 +44,7 @@ export class LineFeed {
   readonly #waiting = new Set<Subscriber>();
   #heartbeat: (FeedEvent & { status: LineStatus }) | null = null;
   #heartbeatsSentAt: number;
-  #checkedAt = -Infinity;
+  #restUntil = 0;
   #failing = false;
   #closed = false;
 
@@ -100,11 +100,11 @@ export class LineFeed {
 
   /** Brings what the bus lost. If it fails, there is no heartbeat, and terminals soon show that they are offline. */
   async #check(): Promise<void> {
-    const rest = this.#checkedAt + LEAST_MS_BETWEEN_CHECKS - performance.now();
+    const rest = this.#restUntil - performance.now();
     if (rest > 0) await sleep(rest);
     if (this.#closed) return;
-    this.#checkedAt = performance.now();
     const waiting = [...this.#waiting];
+    this.#restUntil = performance.now() + Math.min(REST_MS.most, REST_MS.each * waiting.length);
     try {
       await this.#mirror.sync();
       this.#noteStatus(await readLineStatus(this.#deps, this.#line));

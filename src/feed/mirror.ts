@@ -5,6 +5,8 @@ import type { Sql } from '../db/tables.ts';
 /** A reconnect from no further back than this is served from memory. */
 export const RING_SIZE = 4000;
 const REPAIR_PAGE = 500;
+/** A write to a socket costs more than what it carries. So after a busy batch, the next gathers for a moment. */
+const GATHERING = { timesTheWork: 4, mostMs: 100 };
 
 export interface MirrorListener {
   /** The head has moved over these, without a gap. */
@@ -29,6 +31,7 @@ export class Mirror {
   #ring: Notice[] = [];
   #state: 'empty' | 'following' | 'stale' = 'empty';
   #advanceIsDue = false;
+  #gatherUntil = 0;
 
   constructor(sql: Sql, line: string, listener: MirrorListener) {
     this.#sql = sql;
@@ -41,11 +44,17 @@ export class Mirror {
     for (const notice of notices) if (notice.seq > this.head) this.#early.set(notice.seq, notice);
     if (this.#advanceIsDue) return;
     this.#advanceIsDue = true;
-    setImmediate(() => {
+    const advance = (): void => {
+      const start = performance.now();
       this.#advanceIsDue = false;
       if (this.#state === 'following') this.#advance();
       if (this.#early.size > 0) this.#listener.gap();
-    });
+      const end = performance.now();
+      this.#gatherUntil = end + Math.min(GATHERING.mostMs, GATHERING.timesTheWork * (end - start));
+    };
+    const wait = this.#gatherUntil - performance.now();
+    if (wait >= 1) setTimeout(advance, wait);
+    else setImmediate(advance);
   }
 
   /** Reads what the bus has not brought. Never run two at once. */

@@ -73,6 +73,20 @@ export async function claim(
   return { claims, stale };
 }
 
+/** Loads in one go what settling and claiming these pipelines would each ask for. */
+export async function loadAhead(
+  tx: LaneTransaction,
+  lane: Lane,
+  wanted: { pipelineId: string }[],
+): Promise<void> {
+  const pipelines = await findByIds(
+    tx.em,
+    Pipeline,
+    wanted.map(({ pipelineId }) => pipelineId),
+  );
+  await lane.load?.(tx, [...pipelines.values()]);
+}
+
 /** Has the lane fix the request of those that have none yet. */
 export async function prepare(tx: LaneTransaction, lane: Lane, pipelines: Pipeline[]): Promise<void> {
   const unprepared = pipelines.filter(({ request }) => request === null);

@@ -40,6 +40,7 @@ export async function vitalsLane(deps: Deps, line: string): Promise<VitalsLane> 
     settings: config.settings,
     timeoutCode: timeout,
     failureCode: failed,
+    load: withStays,
     prepare: (tx, pipelines) => takeCurrentReadings(deps, tx, pipelines),
     call: await callOf(config, deps.config.directory),
     record: (tx, answered) => record(deps, tx, answered),

@@ -5,7 +5,7 @@ import { Repeater } from '../base/repeater.ts';
 import { isDatabaseOutage } from '../db/errors.ts';
 import type { Deps } from '../deps.ts';
 import { Call } from '../pipeline/call.ts';
-import { claim, type Claimed, renew } from '../pipeline/claim.ts';
+import { claim, type Claimed, loadAhead, renew } from '../pipeline/claim.ts';
 import type { Lane } from '../pipeline/lane.ts';
 import type { Delivery, Queue } from '../pipeline/queues/queue.ts';
 import { settle } from '../pipeline/settle.ts';
@@ -13,6 +13,8 @@ import { isOpen } from '../pipeline/breaker.ts';
 
 /** How soon a slot that another instance freed is noticed. */
 const RETRY_MS = 200;
+/** Calls that end within this time of each other share a transaction. */
+const GATHER_MS = 8;
 const RENEW_MS = seconds(1);
 const SHUTDOWN_PATIENCE_MS = seconds(4);
 
@@ -46,8 +48,8 @@ export class PipelineWorker {
       setInterval(() => void this.renewLeases(), RENEW_MS),
     ];
     queue.consume(lane.name, {
-      // One in hand for each slot, so that none stands empty while the broker delivers.
-      prefetch: () => 2 * this.#concurrency,
+      // A few in hand for each slot, so that none stands empty while the broker delivers.
+      prefetch: () => 3 * this.#concurrency,
       deliver: (delivery) => {
         this.#inbox.push(delivery);
         void this.#turns.run();
@@ -64,8 +66,7 @@ export class PipelineWorker {
   async stop(): Promise<void> {
     this.#stopping = true;
     await this.#turns.idle();
-    const allEnded = Promise.all([...this.#calls.keys()].map(({ ended }) => ended));
-    await pTimeout(allEnded, { milliseconds: SHUTDOWN_PATIENCE_MS, message: false });
+    await this.#untilCallsEnd(SHUTDOWN_PATIENCE_MS);
     for (const call of this.#calls.keys()) call.release();
     for (const timer of this.#timers) clearInterval(timer);
     await this.#turns.run();
@@ -75,7 +76,15 @@ export class PipelineWorker {
     return this.#deps.lanes.settings(this.#lane.name).analyzerConcurrency;
   }
 
+  async #untilCallsEnd(milliseconds: number): Promise<void> {
+    await pTimeout(Promise.all([...this.#calls.keys()].map(({ ended }) => ended)), {
+      milliseconds,
+      message: false,
+    });
+  }
+
   async #takeTurn(): Promise<void> {
+    if ([...this.#calls.keys()].some(({ outcome }) => outcome)) await this.#untilCallsEnd(GATHER_MS);
     const turn = this.#plan();
     if (turn.ended.length + turn.running.length + turn.waiting.length === 0) return;
     try {
@@ -111,6 +120,7 @@ export class PipelineWorker {
     const outcomes = ended.flatMap(({ outcome }) => outcome ?? []);
     const leases = running.map((call) => call.claim);
     const { lost, claims, stale } = await this.#deps.lanes.write(this.#lane.name, async (tx) => {
+      await loadAhead(tx, this.#lane, [...outcomes.map((each) => each.claim), ...waiting]);
       if (outcomes.length > 0) await settle(tx, this.#lane, outcomes);
       const lost = leases.length > 0 ? await renew(tx, leases) : [];
       const claimed: Claimed =

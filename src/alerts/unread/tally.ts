@@ -9,9 +9,9 @@ import { type UnreadRun, UnreadTally } from '../../db/entities/read.ts';
 import type { Sql } from '../../db/tables.ts';
 import { type NoticeQuery, readBounds, servedNotices } from '../notice-store.ts';
 
-const BLOCK = 1000;
+const BLOCK = 250;
 /** Keeps each transaction short when a reader first meets a long history. */
-const BLOCKS_AT_ONCE = 100;
+const BLOCKS_AT_ONCE = 400;
 
 /** One caller on one line. */
 export interface Reader {

@@ -17,7 +17,9 @@ const SYMBOLS = { AI: Sparkles, RULES: ListChecks, TECHNICAL: Wrench, DEVICE: Cp
 
 export function Findings({ alert: { findings, summary } }: { alert: Alert }): ReactNode {
   // The rules build their summary from their findings.
-  const texts = findings.map(({ code, text }) => text ?? code).filter((text) => !summary.includes(text));
+  const texts = findings
+    .map(({ code, text }) => text ?? code)
+    .filter((text) => !summary.toLowerCase().includes(text.toLowerCase()));
   return texts.length > 0 && <Points className="findings" texts={texts} />;
 }
 

@@ -60,10 +60,11 @@ function Vital({ code, points, from, to, isFinding }: VitalProps): ReactNode {
   const age = useClock((now) => now - time > FRESH_MS && format.duration((now - time) / 1000));
   return (
     <div data-finding={isFinding || undefined} data-stale={age ? true : undefined}>
-      <dt className="caption">{phraseFor(useVitalNames(), code)}</dt>
+      <dt className="caption">
+        {phraseFor(useVitalNames(), code)} <small>{unit}</small>
+      </dt>
       <dd>
-        <b>{format.number(value >= 100 || unit === 'mmHg' || unit === '/min' ? Math.round(value) : value)}</b>{' '}
-        <small>{unit}</small>
+        <b>{format.number(value >= 100 || unit === 'mmHg' || unit === '/min' ? Math.round(value) : value)}</b>
         {age ? (
           <p className="caption age">{t.ago(age)}</p>
         ) : (

@@ -15,7 +15,7 @@ const useText = defineText({
   ],
 });
 
-const ROW = { height: 62, gap: 10 };
+const ROW = { height: 50, gap: 6 };
 const MARGIN = { top: 22, right: 20, bottom: 24, left: 130 };
 const MOST_VITALS = 6;
 type Values = Record<string, number> | null;
