@@ -1,4 +1,5 @@
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
+import { join } from 'node:path';
 
 const unitTests = 'test/unit/**/*.test.ts';
 const scenarios = 'test/scenarios/**/*.test.ts';
@@ -16,9 +17,14 @@ export default defineConfig({
     // Tests wait on conditions, so these only bound a failure. They allow for a busy machine.
     testTimeout: 120_000,
     hookTimeout: 300_000,
-    expect: { poll: { timeout: Number(process.env.TEST_PATIENCE_MS ?? 30_000), interval: 25 } },
+    expect: { poll: { timeout: Number(process.env.TEST_PATIENCE_MS ?? 30_000), interval: 50 } },
     // Most of a test's time is spent waiting for a server, so workers may outnumber cores.
-    maxWorkers: 3,
+    maxWorkers: 4,
+    // Each worker loads the product once, and as Node itself does.
+    isolate: false,
+    server: { deps: { external: [/\/src\//] } },
+    env: { NODE_COMPILE_CACHE: join(import.meta.dirname, '.tools/compile-cache') },
+    execArgv: ['--disable-warning=ExperimentalWarning'],
     projects: [
       project({ name: 'unit', include: [unitTests] }),
       project({ name: 'embedded', include: [scenarios], env: { WARDBELL_TEST_PROFILE: 'embedded' } }),

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { JsonTestResults } from 'vitest/node';
 import { succeeds } from './command.ts';
 import { temporaryFolder } from './services/server.ts';
+import { ensureProgram } from './services/programs.ts';
 
 const CHECKS: Record<string, [program: string, ...args: string[]]> = {
   formatting: ['prettier', '--check', '--log-level=warn', '.'],
@@ -15,13 +16,25 @@ const CHECKS: Record<string, [program: string, ...args: string[]]> = {
   'schema.graphql': ['node', 'scripts/schema.ts', '--check'],
 };
 
+/** The large downloads. A test that needs one installs it anyway, and reports any failure. */
+const FETCHED_AHEAD = [
+  'mysqld',
+  'rabbitmq-server',
+  'chromium',
+  'postgres',
+  'mariadbd',
+  'prometheus',
+] as const;
+
 const vitestArgs = process.argv.slice(2);
+const fetching = Promise.allSettled(vitestArgs.length === 0 ? FETCHED_AHEAD.map(ensureProgram) : []);
 const failedChecks: string[] = [];
 for (const [name, command] of vitestArgs.length === 0 ? Object.entries(CHECKS) : []) {
   console.log(`Checking ${name}`);
   if (!(await succeeds(...command))) failedChecks.push(name);
 }
 
+await fetching;
 const reportFile = join(temporaryFolder('test'), 'report.json');
 const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${reportFile}`];
 const testsPassed = await succeeds('vitest', 'run', ...reporters, ...vitestArgs);

@@ -39,7 +39,7 @@ export async function history({ folder = '.wardbell/bench-history', dayCount = 3
   await using storage = await createStorage('cluster');
   storage.env.DATABASE_URL = mysql.url;
   await using db = await createConnection(mysql.url);
-  const scalar = async (sql) => Object.values((await db.query(sql))[0][0])[0];
+  const scalar = async (sql) => Number(Object.values((await db.query(sql))[0][0])[0]);
 
   await using server = await startWardbell(storage, CONFIG, { roles: 'api' });
   await db.query('update lane set headSeq = (select max(seq) from notice where line = lane.name)');

@@ -24,7 +24,7 @@ export const graphqlWs =
 
 export function socketIo(url, { tokens }, { ready, receive }) {
   const socket = new WebSocket(`${url}/socket.io/?EIO=4&transport=websocket`);
-  return socket.on('message', (bytes) => {
+  return socket.on('message', (bytes: Buffer) => {
     const text = bytes.toString();
     if (text.startsWith('42')) receive([JSON.parse(text.slice(2))[1]]);
     else if (text.startsWith('40')) ready();

@@ -51,6 +51,7 @@ export const catalogue = {
     conda: { packages: ['nodejs=20'], path: 'bin/node' },
     debian: { packages: ['nodejs'], path: 'usr/bin/node' },
   },
+  // Running a source file takes a JDK.
   java: { conda: { packages: ['openjdk=17'] } },
   python3: { conda: { packages: ['python=3'] }, debian: { packages: ['python3'], path: 'usr/bin/python3' } },
   curl: { conda: { packages: ['curl'] }, debian: { packages: ['curl'], path: 'usr/bin/curl' } },

@@ -1,4 +1,4 @@
-import { startMysql } from './mysql.ts';
+import { type MysqlOptions, startMysql } from './mysql.ts';
 import { startRabbitmq } from './rabbitmq.ts';
 import { startRedis } from './redis.ts';
 import type { Server } from './server.ts';
@@ -8,11 +8,11 @@ export interface Services extends AsyncDisposable {
   dispose(): Promise<void>;
 }
 
-/** The cluster profile's three servers: each one that `given` names as it is, and a private one otherwise. */
-export async function ensureServices(given: NodeJS.ProcessEnv = process.env): Promise<Services> {
+/** The cluster profile's three servers: each one that the environment names as it is, and a private one otherwise. */
+export async function ensureServices(mysql?: MysqlOptions): Promise<Services> {
   const started: Server[] = [];
   async function urlOf(variable: string, start: () => Promise<Server>): Promise<string> {
-    if (given[variable]) return given[variable];
+    if (process.env[variable]) return process.env[variable];
     const server = await start();
     started.push(server);
     return server.url;
@@ -22,7 +22,7 @@ export async function ensureServices(given: NodeJS.ProcessEnv = process.env): Pr
   }
 
   const urls = [
-    urlOf('DATABASE_URL', startMysql),
+    urlOf('DATABASE_URL', () => startMysql(mysql)),
     urlOf('REDIS_URL', startRedis),
     urlOf('AMQP_URL', startRabbitmq),
   ] as const;

@@ -16,7 +16,7 @@ export async function ensureProgram(name: ProgramName): Promise<string> {
   return onPath ? bypassRabbitmqWrapper(onPath) : writeLauncher(name, await install(name));
 }
 
-/** The path of a shared library, installed into `.tools/`. */
+/** The path of a library, or of anything else that PATH must not supply, installed into `.tools/`. */
 export async function ensureLibrary(name: ProgramName): Promise<string> {
   return (await install(name)).file;
 }

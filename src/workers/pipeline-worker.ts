@@ -15,6 +15,8 @@ import { isOpen } from '../pipeline/breaker.ts';
 const RETRY_MS = 200;
 /** Calls that end within this time of each other share a transaction. */
 const GATHER_MS = 8;
+/** After a call this long, a moment's wait for the broker costs nothing. */
+const SLOW_CALL_MS = 100;
 const RENEW_MS = seconds(1);
 const SHUTDOWN_PATIENCE_MS = seconds(4);
 
@@ -48,8 +50,7 @@ export class PipelineWorker {
       setInterval(() => void this.renewLeases(), RENEW_MS),
     ];
     queue.consume(lane.name, {
-      // A few in hand for each slot, so that none stands empty while the broker delivers.
-      prefetch: () => 3 * this.#concurrency,
+      prefetch: () => this.#prefetch,
       deliver: (delivery) => {
         this.#inbox.push(delivery);
         void this.#turns.run();
@@ -74,6 +75,11 @@ export class PipelineWorker {
 
   get #concurrency(): number {
     return this.#deps.lanes.settings(this.#lane.name).analyzerConcurrency;
+  }
+
+  /** A few in hand for each slot, so that none stands empty while the broker delivers. */
+  get #prefetch(): number {
+    return 3 * this.#concurrency;
   }
 
   async #untilCallsEnd(milliseconds: number): Promise<void> {
@@ -106,7 +112,11 @@ export class PipelineWorker {
     const { ended = [], running = [] } = Object.groupBy(this.#calls.keys(), (call) =>
       call.outcome ? 'ended' : 'running',
     );
-    const waiting = this.#stopping || running.length >= this.#concurrency ? [] : [...this.#held.values()];
+    // With our hands full, an urgent message may be next in the queue. Settling first lets it in before the choice.
+    const handsFull = this.#held.size + this.#calls.size >= this.#prefetch;
+    const settlesFirst = handsFull && ended.some(({ outcome }) => (outcome?.durationMs ?? 0) >= SLOW_CALL_MS);
+    const waiting =
+      this.#stopping || settlesFirst || running.length >= this.#concurrency ? [] : [...this.#held.values()];
     // Probes take turns: an urgent request that always fails must not keep the breaker open.
     if (!isOpen(this.#deps.lanes.state(this.#lane.name).breaker)) {
       waiting.sort((one, other) => Number(other.urgent) - Number(one.urgent));

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { freePort, launch } from '../../scripts/services/index.ts';
 import { connectClient } from '../support/client.ts';
 import { startProxy } from '../support/proxy.ts';
+import { INHERITED } from '../support/command.ts';
 
 const COMMAND = join(import.meta.dirname, '../../src/cli/main.ts');
 const VARIABLES = { mysql: 'DATABASE_URL', redis: 'REDIS_URL', rabbitmq: 'AMQP_URL' };
@@ -13,7 +14,7 @@ export async function prepareInstance(name, { folder, servers, env }) {
   const url = `http://127.0.0.1:${port}`;
   const logFile = join(folder, `${name}.log`);
   const links = {};
-  const variables = { ...env, PORT: String(port) };
+  const variables = { ...INHERITED, ...env, PORT: String(port) };
   for (const [kind, server] of Object.entries(servers)) {
     links[kind] = await startProxy(server.url);
     variables[VARIABLES[kind]] = links[kind].url;

@@ -1,19 +1,20 @@
 import { join } from 'node:path';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { ensureProgram, launch } from '../../scripts/services/index.ts';
+import { ensureLibrary, ensureProgram, launch } from '../../scripts/services/index.ts';
 import { Terminal } from '../../src/client/index.ts';
 import { ROOT, run } from '../support/command.ts';
 import { hours, startHospital } from '../support/hospital.ts';
 import { startProxy } from '../support/proxy.ts';
+import which from 'which';
 
 const example = (file) => join(ROOT, 'examples/clients', file);
 const EXAMPLES = {
   Python: async () => [await ensureProgram('python3'), example('terminal.py')],
   Java: async () => [
-    await ensureProgram('java'),
+    (await which('javac', { nothrow: true })) ? 'java' : await ensureLibrary('java'),
     '-cp',
-    await ensureProgram('gson.jar'),
+    await ensureLibrary('gson.jar'),
     example('Terminal.java'),
   ],
   curl: async () => ['bash', example('terminal.sh')],

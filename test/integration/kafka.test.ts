@@ -45,7 +45,7 @@ test.concurrent(
     const answers = [never];
     model.answer = () => answers.pop()?.() ?? completion(DIAGNOSIS);
     await using second = await startCommand(['serve'], storage);
-    await expect.poll(kafka.committed, JOINING).toBe(2);
+    await expect.poll(() => kafka.committed(), JOINING).toBe(2);
 
     using admin = connectClient(second.url, storage.env.WARDBELL_ADMIN_TOKEN);
     await expect.poll(() => taskOf(admin, 'a1'), JOINING).toMatchObject({ state: 'DONE' });
@@ -74,7 +74,7 @@ test.concurrent(
       messageOf(alarmOf('good')),
     ]);
 
-    await expect.poll(kafka.committed, JOINING).toBe(3);
+    await expect.poll(() => kafka.committed(), JOINING).toBe(3);
     await expect.poll(() => taskOf(hospital.admin, 'good')).toMatchObject({ state: 'DONE' });
     expect(await kafka.deadLetters()).toMatchObject([
       {
@@ -116,7 +116,7 @@ test.concurrent(
       messageOf(alarmOf('gzip', { description: 'blocked '.repeat(100) })),
     ]);
 
-    await expect.poll(kafka.committed, JOINING).toBe(6);
+    await expect.poll(() => kafka.committed(), JOINING).toBe(6);
     expect(await (await fetch(`${hospital.url}/metrics`)).text()).toContain(
       'wardbell_device_alarms_total{via="kafka",outcome="tombstone"} 1',
     );
@@ -138,7 +138,7 @@ test.concurrent(
     await expect.poll(() => hospital.status(), JOINING).toMatchObject({ deviceFeed: 'DEGRADED' });
     expect([await kafka.committed(), await taskOf(hospital.admin, 'good')]).toEqual([0, expect.any(Object)]);
     await kafka.refuseDeadLetters(false);
-    await expect.poll(kafka.committed, JOINING).toBe(2);
+    await expect.poll(() => kafka.committed(), JOINING).toBe(2);
     await kafka.down();
     await expect
       .poll(async () => (await hospital.advance(5), hospital.status()), JOINING)
@@ -162,6 +162,6 @@ test.concurrent('a database outage is waited out, and dead-letters nothing', asy
   expect(await kafka.committed()).toBe(0);
   mysql.restore();
 
-  await expect.poll(kafka.committed, JOINING).toBe(1);
+  await expect.poll(() => kafka.committed(), JOINING).toBe(1);
   expect(await kafka.deadLetters()).toEqual([]);
 });

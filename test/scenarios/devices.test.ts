@@ -179,6 +179,8 @@ test('past the backlog every alarm still rings, the least severe diagnoses close
   for (const level of ['LOW', 'HIGH', 'MEDIUM', 'CRITICAL']) await send(level, level);
   await hospital.runJobs();
   expect((await hospital.status()).headSeq).toBe(5);
+  // Priority is for a model that is slow.
+  await expect.poll(() => Date.now() - (hospital.model.calls[0]?.at ?? Infinity)).toBeGreaterThan(200);
   answer.resolve(completion(DIAGNOSIS));
 
   await hospital.until(3, 'DONE');

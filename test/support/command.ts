@@ -6,13 +6,16 @@ import { freePort, launch } from '../../scripts/services/index.ts';
 export const ROOT = join(import.meta.dirname, '../..');
 const MAIN = join(ROOT, 'src/cli/main.ts');
 
-/** Resolves whatever its exit code. It gets no variable of ours but PATH. */
+/** All that a command inherits. The cache halves its start-up. */
+export const INHERITED = { PATH: process.env.PATH, NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE };
+
+/** Resolves whatever its exit code. */
 export const run = (program, args, { env, ...options } = {}) =>
   new Promise((resolve) => {
     execFile(
       program,
       args,
-      { ...options, maxBuffer: 2 ** 26, env: { PATH: process.env.PATH, ...env } },
+      { ...options, maxBuffer: 2 ** 26, env: { ...INHERITED, ...env } },
       (error, stdout, stderr) => resolve({ code: error ? (error.code ?? 1) : 0, stdout, stderr }),
     );
   });
@@ -27,7 +30,7 @@ export async function startCommand(args, { folder, env, main = MAIN }) {
     program: process.execPath,
     args: [main, ...args],
     cwd: folder,
-    env: { ...env, PORT: String(port) },
+    env: { ...INHERITED, ...env, PORT: String(port) },
     logFile,
   });
   const url = `http://127.0.0.1:${port}`;

@@ -38,7 +38,14 @@ export async function startEndpoint(answer) {
   const endpoint = { answer, calls: [], mostAtOnce: 0 };
   async function serve(request, response) {
     const raw = await text(request);
-    const call = { path: request.url, headers: request.headers, raw, body: JSON.parse(raw), open: true };
+    const call = {
+      path: request.url,
+      headers: request.headers,
+      raw,
+      body: JSON.parse(raw),
+      open: true,
+      at: Date.now(),
+    };
     endpoint.calls.push(call);
     endpoint.mostAtOnce = Math.max(endpoint.mostAtOnce, endpoint.calls.filter(({ open }) => open).length);
     response.on('close', () => (call.open = false));

@@ -15,8 +15,8 @@ export const minutes = (count) => count * 60;
 export const hours = (count) => count * 3600;
 
 const QUICK = {
-  pollSeconds: 0.05,
-  patientRefreshSeconds: 0.1,
+  pollSeconds: 0.1,
+  patientRefreshSeconds: 0.5,
   analysisIntervalSeconds: 0,
   noDataSeconds: hours(240),
 };

@@ -7,7 +7,7 @@ import { useInView } from './useInView.ts';
 import { useSteadyPlaces } from './useSteadyPlaces.ts';
 
 /** More than one row of full cards would push unanswered alerts off a wall screen. */
-const MOST_FULL_CARDS = 6;
+const MOST_FULL_CARDS = 3;
 
 const useText = defineText({
   unanswered: ['Waiting for an answer', '等待确认'],
