@@ -16,7 +16,7 @@ export async function fanOut({ runs, peers }) {
   const rows = [];
   for (const shape of SHAPES) {
     await using stage = await setStage(shape);
-    const costs = await interleave(['Wardbell', ...(peers ? PEERS : [])], runs, (name) =>
+    const costs = await interleave(['Wardbell', ...(peers ? [...PEERS, 'floor'] : [])], runs, (name) =>
       deliveryCosts(stage, name),
     );
     rows.push(compared(`µs a delivery, ${shape.label}`, costs('sweep'), GRAPHQL_PEERS, shape.target));
@@ -53,7 +53,7 @@ async function deliveryCosts(stage, name) {
 
 export async function memory({ runs, peers }) {
   await using stage = await setStage({ field: 'wardCode', places: 200, each: 50 });
-  const costs = await interleave(['Wardbell', ...(peers ? PEERS : [])], runs, async (name) => {
+  const costs = await interleave(['Wardbell', ...(peers ? [...PEERS, 'floor'] : [])], runs, async (name) => {
     const { start, protocol } = stage.servers[name];
     await using server = await start();
     // One connection first, so that code which loads on first use does not count.

@@ -157,6 +157,12 @@ export async function setStage({ field, places: placeCount, each }) {
         protocol: peerProtocol,
         publish: (notice) => mq.emit({ topic: `mercurius:${notice.location[field]}`, payload: { notice } }),
       },
+      floor: {
+        start: () => startProcess(storage, [peer('floor.ts')]),
+        protocol: peerProtocol,
+        publish: (notice) =>
+          redis.publish('floor', JSON.stringify({ place: notice.location[field], notice: asServed(notice) })),
+      },
       'Socket.IO': {
         start: () => startProcess(storage, [peer('socket-io.ts')]),
         protocol: socketIo,

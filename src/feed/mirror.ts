@@ -6,7 +6,7 @@ import type { Sql } from '../db/tables.ts';
 export const RING_SIZE = 4000;
 const REPAIR_PAGE = 500;
 /** A write to a socket costs more than what it carries. So after a busy batch, the next gathers for a moment. */
-const GATHERING = { timesTheWork: 4, mostMs: 100 };
+const GATHERING = { timesTheWork: 8, mostMs: 150 };
 
 export interface MirrorListener {
   /** The head has moved over these, without a gap. */

@@ -169,3 +169,39 @@ test('operators see which terminals are online', async () => {
 
   await expect.poll(presence).toEqual({ online: false, lastSeenAt: expect.any(String) });
 });
+
+test('what is unread is found and counted far back in a long log', async () => {
+  await using hospital = await startHospital({ settings: { analyzerConcurrency: 200 } });
+  const terminal = await hospital.terminal();
+  hospital.ai.answer = { level: 'MEDIUM' };
+  for (let number = 0; number < 150; number++) hospital.admit(`P${number}`);
+  await hospital.runJobs();
+  for (let number = 0; number < 150; number++) hospital.chart(`P${number}`);
+  await hospital.settle();
+  // Each move makes two notices for each patient, and the second of them rings.
+  for (let move = 1; move <= 8; move++) {
+    hospital.db.exec(`update patient set room = 'R${move}'`);
+    await hospital.runJobs();
+  }
+  const unread = async () =>
+    (await terminal.request('{ unreadNotices(first: 3) { totalCount nodes { seq } } }')).unreadNotices;
+  const mark = (seqs) =>
+    terminal.request('mutation ($ids: [ID!]!) { markRead(noticeIds: $ids) }', {
+      ids: seqs.map((seq) => `ICU:${seq}`),
+    });
+  expect(await unread()).toMatchObject({
+    totalCount: 1350,
+    nodes: [{ seq: 2550 }, { seq: 2548 }, { seq: 2546 }],
+  });
+
+  const others = Array.from({ length: 2550 }, (_, index) => index + 1).filter(
+    (seq) => ![7, 300, 2550].includes(seq),
+  );
+  while (others.length > 0) await mark(others.splice(0, 1000));
+
+  expect(await unread()).toEqual({ totalCount: 3, nodes: [{ seq: 2550 }, { seq: 300 }, { seq: 7 }] });
+  expect([await terminal.request('mutation { markAllRead }'), (await unread()).totalCount]).toEqual([
+    { markAllRead: 3 },
+    0,
+  ]);
+});

@@ -10,6 +10,8 @@ import type { Sql } from '../../db/tables.ts';
 import { type NoticeQuery, readBounds, servedNotices } from '../notice-store.ts';
 
 const BLOCK = 250;
+/** Most reading happens among this many newest notices, which are always searched. */
+const RECENT = 2000;
 /** Keeps each transaction short when a reader first meets a long history. */
 const BLOCKS_AT_ONCE = 400;
 
@@ -19,8 +21,9 @@ export interface Reader {
   line: string;
 }
 
-/** The tally goes up to here. The one or two newest blocks, where most reading happens, are always searched. */
-export const settledSeq = (headSeq: number): number => Math.max(0, Math.floor(headSeq / BLOCK) - 1) * BLOCK;
+/** The tally goes up to here. */
+export const settledSeq = (headSeq: number): number =>
+  Math.max(0, Math.floor((headSeq - RECENT) / BLOCK)) * BLOCK;
 
 export const notReadBy = ({ id }: Caller, query: NoticeQuery): NoticeQuery =>
   query.where(
