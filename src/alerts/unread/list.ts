@@ -5,7 +5,7 @@ import type { Deps } from '../../deps.ts';
 import { countOf, type NoticeQuery, servedNotices } from '../notice-store.ts';
 import { readRuns, settledSeq, unreadBy } from './tally.ts';
 
-const RUNS_PER_QUERY = 50;
+const RUNS_PER_QUERY = 25;
 
 const inRuns = (query: NoticeQuery, runs: UnreadRun[]): NoticeQuery =>
   query.where((eb) => eb.or(runs.map(([first, last]) => eb.between('seq', first, last))));

@@ -46,14 +46,15 @@ async function countBlocks(
   const rows = await unreadBy(caller, servedNotices(sql, line, caller))
     .where('seq', '>', Math.max(after, caller.unreadAfterSeq))
     .where('seq', '<=', through)
-    .select([
-      raw<number>`seq - (seq - 1) % ${raw.lit(BLOCK)}`.as('first'),
-      raw<number>`count(*)`.as('unread'),
+    .select(({ fn }) => [
+      fn.min<number>('seq').as('first'),
+      fn.max<number>('seq').as('last'),
+      fn.countAll<number>().as('unread'),
     ])
-    .groupBy('first')
+    .groupBy(raw`seq - (seq - 1) % ${raw.lit(BLOCK)}`)
     .orderBy('first')
     .execute();
-  return rows.map(({ first, unread }) => [Number(first), Number(first) + BLOCK - 1, Number(unread)]);
+  return rows.map(({ first, last, unread }) => [first, last, Number(unread)]);
 }
 
 /** Runs `work` under the reader's lock, which every change to their read state holds. */
@@ -84,13 +85,18 @@ export function withTally<Result>(
 
 /** Takes notices that were unread until now off the tally. */
 export function deduct(tally: UnreadTally, seqs: number[]): void {
-  const byBlock = Map.groupBy(seqs, (seq) => seq - ((seq - 1) % BLOCK));
+  const blockOf = (seq: number): number => Math.floor((seq - 1) / BLOCK);
+  const byBlock = Map.groupBy(seqs, blockOf);
   tally.runs = tally.runs
-    .map(([first, last, unread]): UnreadRun => [first, last, unread - (byBlock.get(first)?.length ?? 0)])
+    .map(([first, last, unread]): UnreadRun => [
+      first,
+      last,
+      unread - (byBlock.get(blockOf(first))?.length ?? 0),
+    ])
     .filter(([, , unread]) => unread > 0);
 }
 
-/** The blocks up to `settled` that hold something unread in the reader's whole scope, oldest first. */
+/** The parts of blocks up to `settled` that hold something unread in the reader's whole scope, oldest first. */
 export async function readRuns(db: Database, reader: Reader, settled: number): Promise<UnreadRun[]> {
   const stored = await db.sql
     .selectFrom('unread_tally')
