@@ -9,7 +9,16 @@ export const configJsonSchema = (): JsonSchema => ({
 });
 
 /** The keys that the mapping at `path` may have. */
-export function keysAt(path: PropertyKey[]): string[] {
+export const keysAt = (path: PropertyKey[]): string[] =>
+  schemasAt(path).flatMap((schema) => Object.keys(schema.properties ?? {}));
+
+/** The words that the value at `path` may be, if it is one of a list. */
+export const choicesAt = (path: PropertyKey[]): string[] =>
+  schemasAt(path)
+    .flatMap((schema): unknown[] => schema.enum ?? [schema.const])
+    .filter((choice) => typeof choice === 'string');
+
+function schemasAt(path: PropertyKey[]): JsonSchema[] {
   const variants = (schema: unknown): JsonSchema[] => {
     if (typeof schema !== 'object' || schema === null) return [];
     const { anyOf = [], oneOf = [], allOf = [] } = schema as JsonSchema;
@@ -21,5 +30,5 @@ export function keysAt(path: PropertyKey[]): string[] {
       variants(schema.properties?.[String(step)] ?? schema.items ?? schema.additionalProperties),
     );
   }
-  return schemas.flatMap((schema) => Object.keys(schema.properties ?? {}));
+  return schemas;
 }

@@ -11,6 +11,7 @@ import {
   type Variables,
 } from './environment.ts';
 import { type ConfigFile, fileSchema } from './file.ts';
+import { choicesAt } from './json-schema.ts';
 import { type Mistake, mistakesOf } from './mistakes.ts';
 
 export type { LineConfig } from './line.ts';
@@ -89,7 +90,7 @@ function checkDocument(document: Document, vars: Variables, place: (path: Path) 
     }
     const before = retyped.size;
     for (const issue of checked.error.issues) {
-      if (issue.code !== 'invalid_type' && issue.code !== 'invalid_union') continue;
+      if (!['invalid_type', 'invalid_union', 'invalid_value'].includes(issue.code)) continue;
       if (!retyped.has(issue.path.join()) && retype(content, issue.path, document))
         retyped.add(issue.path.join());
     }
@@ -120,7 +121,7 @@ function expand(value: unknown, path: Path, vars: Variables, unset: Mistake[]): 
 
 /**
  * YAML guesses types, and variables have none. Where the schema refuses one, this tries the only other reading:
- * a key with nothing under it is absent, `"5"` is a number, and the wards `[007, 12]` are text.
+ * a key with nothing under it is absent, `"5"` is a number, `high` is HIGH, and the wards `[007, 12]` are text.
  */
 function retype(content: unknown, path: Path, document: Document): boolean {
   const key = path.at(-1);
@@ -133,6 +134,10 @@ function retype(content: unknown, path: Path, document: Document): boolean {
   if (value === null) return Reflect.deleteProperty(parent, key);
   if (typeof value === 'string' && /^(true|false|-?(0|[1-9]\d*)(\.\d+)?)$/.test(value)) {
     return Reflect.set(parent, key, JSON.parse(value));
+  }
+  if (typeof value === 'string') {
+    const choice = choicesAt(path).find((word) => word.toLowerCase() === value.trim().toLowerCase());
+    return choice !== undefined && Reflect.set(parent, key, choice);
   }
   if (typeof value === 'number') {
     const node = document.getIn(path, true);

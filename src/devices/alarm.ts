@@ -35,6 +35,15 @@ const place = z.preprocess(
   identifier(KEY_LENGTH).nullable(),
 );
 
+// Python writes a space before the time, and Java's older formats leave the colon out of the offset.
+const instant = z.preprocess(
+  (value) =>
+    typeof value === 'string' ? value.replace(' ', 'T').replace(/([+-]\d\d)(\d\d)$/, '$1:$2') : value,
+  z.iso
+    .datetime({ offset: true, ...expected('ISO 8601 with an offset, such as 2027-01-02T10:00:00+08:00') })
+    .transform((time) => isoTime(Date.parse(time))),
+);
+
 const alarmSchema = z.object(
   {
     schemaVersion: z.literal(1, expected('1: no other version is known')),
@@ -42,9 +51,7 @@ const alarmSchema = z.object(
     deviceId: identifier(80),
     alarmCode: z.string(expected('text')).regex(/^[A-Z0-9_-]{1,80}$/, 'must be 1 to 80 of A-Z, 0-9, _ and -'),
     level: z.enum(severity.options, expected('LOW, MEDIUM, HIGH or CRITICAL')),
-    occurredAt: z.iso
-      .datetime({ offset: true, ...expected('ISO 8601 with an offset, such as 2027-01-02T10:00:00+08:00') })
-      .transform((time) => isoTime(Date.parse(time))),
+    occurredAt: instant,
     metrics: z
       .record(
         identifier(80),
