@@ -36,7 +36,13 @@ export async function advanceBackfill(deps: Deps, tx: LaneTransaction): Promise<
     return;
 
   const order = { orderBy: { backfillSince: 'asc' }, limit: STAYS_AT_A_TIME } as const;
-  for (const stay of await em.find(Stay, needingBackfill(lane.name), order)) {
+  const stays = await em.find(Stay, needingBackfill(lane.name), order);
+  const liveIds = stays.map(({ livePipelineId }) => livePipelineId);
+  const livePipelines = await findByIds(em, Pipeline, liveIds);
+  for (const stay of stays) {
+    // The back of the queue is not enough: another instance may still hold this stay's live message.
+    const awaitedSince = livePipelines.get(stay.livePipelineId ?? '')?.awaitedSince ?? Infinity;
+    if (awaitedSince <= tx.now) continue;
     const next = (await resumeParked(tx, stay)) ?? (await takeOldReadings(deps, tx, stay));
     stay.backfillSince = next && tx.now;
     lane.backfillId = next?.id ?? null;

@@ -37,8 +37,9 @@ export async function measureOutage({ source, analyzer, admin, settings }) {
   await sleep(OUTAGE_MS);
   await stopMonitors();
   await until('the last rows to be read', async () => {
-    const { lineStatus } = await admin.request('{ lineStatus(productLine: "ICU") { at } }');
-    return Date.parse(lineStatus.at) > [...source.rows.values()].at(-1).committedAt;
+    const { lineStatus } = await admin.request('{ lineStatus(productLine: "ICU") { at lagSeconds } }');
+    const readUntil = Date.parse(lineStatus.at) - lineStatus.lagSeconds * 1000;
+    return readUntil > [...source.rows.values()].at(-1).committedAt;
   });
   const waiting = await pipelinesIn(UNFINISHED, 'id late');
   const callsDuring = analyzer.calls.length - callsBefore;
