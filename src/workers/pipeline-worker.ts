@@ -17,6 +17,8 @@ const RETRY_MS = 200;
 const GATHER_MS = 8;
 /** After a call this long, a moment's wait for the broker costs nothing. */
 const SLOW_CALL_MS = 100;
+/** The longest that a free slot waits for the broker's next message, in case it is urgent. */
+const BROKER_WAIT_MS = 400;
 const RENEW_MS = seconds(1);
 const SHUTDOWN_PATIENCE_MS = seconds(4);
 
@@ -38,6 +40,7 @@ export class PipelineWorker {
   readonly #held = new Map<string, Delivery>();
   /** A call's message is acknowledged only once its outcome is committed. */
   readonly #calls = new Map<Call, Delivery>();
+  #awaitsBrokerUntil = 0;
   #renewalDue = false;
   #stopping = false;
 
@@ -53,6 +56,7 @@ export class PipelineWorker {
       prefetch: () => this.#prefetch,
       deliver: (delivery) => {
         this.#inbox.push(delivery);
+        this.#awaitsBrokerUntil = 0;
         void this.#turns.run();
       },
     });
@@ -114,9 +118,12 @@ export class PipelineWorker {
     );
     // With our hands full, an urgent message may be next in the queue. Settling first lets it in before the choice.
     const handsFull = this.#held.size + this.#calls.size >= this.#prefetch;
-    const settlesFirst = handsFull && ended.some(({ outcome }) => (outcome?.durationMs ?? 0) >= SLOW_CALL_MS);
+    if (handsFull && ended.some(({ outcome }) => (outcome?.durationMs ?? 0) >= SLOW_CALL_MS)) {
+      this.#awaitsBrokerUntil = performance.now() + BROKER_WAIT_MS;
+    }
+    const awaitsBroker = performance.now() < this.#awaitsBrokerUntil;
     const waiting =
-      this.#stopping || settlesFirst || running.length >= this.#concurrency ? [] : [...this.#held.values()];
+      this.#stopping || awaitsBroker || running.length >= this.#concurrency ? [] : [...this.#held.values()];
     // Probes take turns: an urgent request that always fails must not keep the breaker open.
     if (!isOpen(this.#deps.lanes.state(this.#lane.name).breaker)) {
       waiting.sort((one, other) => Number(other.urgent) - Number(one.urgent));
