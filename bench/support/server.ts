@@ -38,9 +38,9 @@ export async function startProcess({ folder, env }, args) {
 }
 
 /** `storage` holds a folder and the variables. */
-export async function startWardbell(storage, config, { roles = 'api,jobs,workers' } = {}) {
+export async function startWardbell(storage, config, { roles = 'api,jobs,workers', nodeOptions = [] } = {}) {
   writeFileSync(storage.env.WARDBELL_CONFIG, stringify(config));
-  const server = await startProcess(storage, [WARDBELL, 'serve', '--roles', roles]);
+  const server = await startProcess(storage, [...nodeOptions, WARDBELL, 'serve', '--roles', roles]);
   return Object.assign(server, {
     admin: (query, variables?) => graphql(server.url, storage.env.WARDBELL_ADMIN_TOKEN, query, variables),
   });

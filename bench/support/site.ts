@@ -15,7 +15,14 @@ export const ABNORMAL = { ...NORMAL, hr: 140, rr: 30 };
 export const wardOf = (index) => `W${Math.floor(index / 50)}`;
 
 /** With `cut`, neither the analyzer nor RabbitMQ can be reached. */
-export async function startSite({ patients = 0, settings, profile = 'cluster', instances = 1, cut = false }) {
+export async function startSite({
+  patients = 0,
+  settings,
+  profile = 'cluster',
+  instances = 1,
+  cut = false,
+  nodeOptions = [],
+}) {
   await using stack = new AsyncDisposableStack();
   const storage = stack.use(await createStorage(profile));
   const { url } = stack.use(await createMysqlDatabase());
@@ -69,7 +76,7 @@ export async function startSite({ patients = 0, settings, profile = 'cluster', i
   };
   const servers = [];
   for (let count = 0; count < instances; count++)
-    servers.push(stack.use(await startWardbell(storage, config)));
+    servers.push(stack.use(await startWardbell(storage, config, { nodeOptions })));
   const [server] = servers;
   const metric = async (name) =>
     Number(

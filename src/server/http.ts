@@ -3,6 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { PassThrough } from 'node:stream';
 import { type ExecutionResult, GraphQLError } from 'graphql';
 import { createYoga, type GraphQLParams, type Plugin } from 'graphql-yoga';
+import getRawBody, { type RawBodyError } from 'raw-body';
 import { schema } from '../schema/index.ts';
 import { refusalJson } from './errors.ts';
 import { EVENT_STREAM_HEADERS, eventStream } from './event-stream.ts';
@@ -64,6 +65,21 @@ async function answer(api: Api, params: GraphQLParams, { req, res }: Exchange): 
     : outcome;
 }
 
+/** Yoga's own limit cuts the connection when a body of unstated length passes it, so the caller never learns why. */
+const useBodyLimit = (): Plugin<object, Exchange> => ({
+  onRequestParse({ request, requestParser, setRequestParser, serverContext: { req }, fetchAPI }) {
+    const { url, method, headers } = request;
+    if (!requestParser || method === 'GET') return;
+    setRequestParser(() =>
+      getRawBody(req, { limit: LIMITS.bodyBytes, length: req.headers['content-length'] }).then(
+        (body) =>
+          requestParser(new fetchAPI.Request(url, { method, headers, body: body as Buffer<ArrayBuffer> })),
+        ({ status = 400 }: RawBodyError) => new fetchAPI.Response(null, { status }),
+      ),
+    );
+  },
+});
+
 const useOperations = (api: Api): Plugin<object, Exchange> => ({
   onParams({ setParamsHandler }) {
     setParamsHandler(({ params, context }) => answer(api, params, context));
@@ -95,7 +111,7 @@ export function graphqlRoute(api: Api): Route {
   const { allowedOrigins, graphiql } = api.deps.config.server;
   const yoga = createYoga<Exchange>({
     schema,
-    plugins: [useOperations(api)],
+    plugins: [useBodyLimit(), useOperations(api)],
     cors: allowedOrigins.length > 0 && {
       origin: allowedOrigins,
       methods: ['GET', 'POST'],
@@ -104,7 +120,7 @@ export function graphqlRoute(api: Api): Route {
     },
     graphiql: graphiql && GRAPHIQL_OPTIONS,
     renderGraphiQL: renderGraphiql,
-    maxRequestBodySize: LIMITS.bodyBytes,
+    maxRequestBodySize: false,
     multipart: false,
     landingPage: false,
     logging: false,

@@ -165,6 +165,15 @@ test('requests past a limit are refused on every transport, and a subscriber sti
   const huge = `{ me { id } } #${'x'.repeat(200_000)}`;
   await expect(terminal.request(huge)).rejects.toThrow('A request body may hold');
   expect(await refusalOf(terminal.request(huge, {}, { transport: 'ws' }))).toBe(1009);
+  const inChunks = (query) =>
+    fetch(`${hospital.url}/graphql`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: new Blob([JSON.stringify({ query })]).stream(),
+      duplex: 'half',
+    }).then((response) => response.text());
+  expect(await inChunks(huge)).toContain('A request body may hold');
+  expect(await inChunks('{ __typename }')).toContain('"Query"');
 
   const socket = createClient({
     url: `${hospital.url.replace('http', 'ws')}/graphql`,
