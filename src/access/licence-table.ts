@@ -2,6 +2,7 @@
 import { sql } from 'kysely';
 import { v5 as uuidOf } from 'uuid';
 import { days } from '../base/clock.ts';
+import { nearest } from '../base/nearest.ts';
 import type { LicencesConfig } from '../config/auth.ts';
 import type { Config } from '../config/load.ts';
 import { KEY_LENGTH } from '../db/columns.ts';
@@ -10,6 +11,7 @@ import type { Deps } from '../deps.ts';
 import { Columns } from '../sources/cells.ts';
 import { type ForeignDatabase, subquery } from '../sources/foreign/database.ts';
 import type { Row } from '../sources/foreign/driver.ts';
+import { SourceError } from '../sources/foreign/errors.ts';
 import { SourceZone } from '../sources/times.ts';
 import { audit, WARDBELL } from './audit.ts';
 import { hashHospitalLicence, parseMac } from './secrets.ts';
@@ -23,6 +25,28 @@ export interface LicenceList {
   unusable: string[];
 }
 
+const REQUIRED_COLUMNS = ['license', 'product_line'];
+const COLUMNS = [...REQUIRED_COLUMNS, 'mac', 'name', 'ward_code', 'room_id', 'valid_from', 'valid_until'];
+/** Usual names that are too far from ours for their spelling to tell. */
+const SYNONYMS: [RegExp, string][] = [
+  [/(to|end|till|until)$|^end|expir/i, 'valid_until'],
+  [/from|start|begin|since/i, 'valid_from'],
+  [/ward/i, 'ward_code'],
+  [/room/i, 'room_id'],
+  [/mac/i, 'mac'],
+];
+
+/** An absent column sets no limit, so to ignore a misnamed one would widen every licence. */
+function refuseUnknownColumns(names: string[]): void {
+  const unknown = names.find((name) => !COLUMNS.includes(name.toLowerCase()));
+  if (unknown === undefined) return;
+  const meant = nearest(unknown, COLUMNS) ?? SYNONYMS.find(([usual]) => usual.test(unknown))?.[1];
+  const hint = meant ? `Did you mean ${meant}?` : `Its columns may be ${COLUMNS.join(', ')}.`;
+  throw new SourceError(
+    `The licences query has an unknown column ${unknown}. ${hint} Name it with AS, or leave it out.`,
+  );
+}
+
 export async function readLicences(
   database: ForeignDatabase,
   config: Config,
@@ -30,7 +54,8 @@ export async function readLicences(
   now: number,
 ): Promise<LicenceList> {
   const { rows, columns: names } = await database.query(sql`SELECT * FROM ${subquery(table.query)}`);
-  const columns = new Columns('licences', names, ['license', 'product_line']);
+  const columns = new Columns('licences', names, REQUIRED_COLUMNS);
+  refuseUnknownColumns(names);
   const zone = new SourceZone(table.timeZone);
   const lines = new Map(Object.keys(config.lines).map((line) => [line.toUpperCase(), line]));
 

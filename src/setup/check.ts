@@ -56,7 +56,14 @@ async function* checkLicences(config: Config, table: LicencesConfig, terminals: 
     yield* checkServer(database);
     const { valid, unusable } = await readLicences(database, config, table, Date.now());
     terminals.push(...valid.values());
-    yield (valid.size > 0 ? ok : warn)(`The table has ${valid.size} licences that are valid now.`);
+    const lineWide = [...valid.values()].filter(
+      ({ wardCode, roomId }) => wardCode === null && roomId === null,
+    );
+    yield valid.size > 0
+      ? ok(
+          `The table has ${valid.size} licences that are valid now. ${lineWide.length} of them are line-wide, with neither ward_code nor room_id.`,
+        )
+      : warn('The table has no licence that is valid now.');
     for (const [cause, alike] of Map.groupBy(unusable, (each) => each))
       yield warn(`${alike.length} rows are left out: ${cause}.`);
   } finally {

@@ -1,0 +1,39 @@
+// Mistakes that would lose readings, pages or sign-ins without a word, and what `wardbell check` says of each.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { wardbell } from '../support/command.ts';
+import { createSource } from '../support/source.ts';
+import { createStorage } from '../support/storage.ts';
+
+/** `configure` gets an empty hospital database, and returns top-level keys of the configuration. */
+async function check(configure) {
+  await using storage = await createStorage('embedded');
+  using source = createSource(join(storage.folder, 'hospital.db'), Date);
+  const content = { lines: { ICU: { source: source.configOf('ICU') } }, ...configure(source) };
+  writeFileSync(storage.env.WARDBELL_CONFIG, JSON.stringify(content, null, 2));
+  const { code, stdout, stderr } = await wardbell(['check'], { env: storage.env });
+  return { code, said: stdout + stderr };
+}
+
+const withLicences = (columns) => (source) => {
+  source.db.exec(`create table licence (code, ward, room, until);
+    insert into licence values ('A', 'W1', null, null), ('B', null, 'R1', null), ('C', null, null, null)`);
+  const query = `SELECT code AS license, 'ICU' AS product_line, ${columns} FROM licence`;
+  return { auth: { licences: { url: source.configOf('ICU').url, timeZone: 'UTC', query } } };
+};
+
+test.for([
+  ['ward', /unknown column ward\. Did you mean ward_code\?/],
+  ['until AS valid_to', /unknown column valid_to\. Did you mean valid_until\?/],
+  ['1 AS colour', /unknown column colour\. Its columns may be license, /],
+])('a licence query that selects %s is refused', async ([columns, message]) => {
+  expect(await check(withLicences(columns))).toEqual({ code: 1, said: expect.stringMatching(message) });
+});
+
+test('licences for a whole line are counted', async () => {
+  expect(await check(withLicences('ward AS WARD_CODE, room AS room_id'))).toEqual({
+    code: 0,
+    said: expect.stringContaining('3 licences that are valid now. 1 of them are line-wide'),
+  });
+});
