@@ -1,3 +1,4 @@
+import { audit } from '../access/audit.ts';
 import type { Caller } from '../access/caller.ts';
 import { Refusal } from '../base/errors.ts';
 import type { Deps } from '../deps.ts';
@@ -17,6 +18,12 @@ export async function reportAlarm(deps: Deps, caller: Caller, input: unknown): P
   await deps.lanes.write(DEVICES, async (tx) => {
     const [outcome] = await ingestAlarms(deps, tx, [alarm]);
     if (outcome === 'conflict') await keepRejections(tx, [conflictOf(alarm, null)]);
+    if (outcome !== 'repeated') {
+      // The description is left out, since free text may name a patient.
+      const { alarmId, productLine, deviceId, alarmCode, level, wardCode, roomId } = alarm;
+      const detail = { outcome, deviceId, alarmCode, level, wardCode, roomId };
+      audit(deps, tx, caller, { action: 'reportDeviceAlarm', line: productLine, subject: alarmId, detail });
+    }
     tx.afterCommit(() => deps.metrics.deviceAlarms.inc({ via: 'api', outcome }));
   });
   const task = await findTask(deps.db.sql, alarm.alarmId, inScope);

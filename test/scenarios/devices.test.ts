@@ -229,3 +229,20 @@ test('the same kind of model can assess a line’s vitals', async () => {
     { record: { level: 'HIGH', summary: 'Worse', assessedBy: 'AI' } },
   ]);
 });
+
+test('a new or conflicting report is audited without its free text, and a repeat is not', async () => {
+  await using hospital = await startWithDevices();
+  const alarm = alarmOf('a1', { wardCode: 'W1', description: 'The pump of Jane Doe' });
+
+  for (const each of [alarm, alarm, { ...alarm, level: 'LOW' }]) await report(hospital.admin, each);
+
+  const { auditLog } = await hospital.admin.request(
+    '{ auditLog(action: "reportDeviceAlarm") { nodes { kind actorId productLine subject detail } } }',
+  );
+  const entry = { kind: 'CHANGE', actorId: 'admin', productLine: 'ICU', subject: 'a1' };
+  expect(auditLog.nodes).toMatchObject([
+    { ...entry, detail: { outcome: 'conflict', level: 'LOW' } },
+    { ...entry, detail: { outcome: 'stored', level: 'HIGH', deviceId: 'pump-1', wardCode: 'W1' } },
+  ]);
+  expect(JSON.stringify(auditLog)).not.toContain('Jane');
+});
