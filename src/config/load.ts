@@ -12,6 +12,7 @@ import {
 } from './environment.ts';
 import { type ConfigFile, fileSchema } from './file.ts';
 import { choicesAt } from './json-schema.ts';
+import { unknownLines } from './line-references.ts';
 import { type Mistake, mistakesOf } from './mistakes.ts';
 
 export type { LineConfig } from './line.ts';
@@ -85,8 +86,11 @@ function checkDocument(document: Document, vars: Variables, place: (path: Path) 
     const checked = fileSchema.safeParse(content, { reportInput: true });
     if (checked.success) {
       const { lines, devices } = checked.data;
-      if (Object.keys(lines).length > 0 || devices) return checked.data;
-      throw refusal([{ path: ['lines'], cause: 'needs at least one product line' }]);
+      if (Object.keys(lines).length === 0 && !devices)
+        throw refusal([{ path: ['lines'], cause: 'needs at least one product line' }]);
+      const unknown = unknownLines(checked.data);
+      if (unknown.length > 0) throw refusal(unknown);
+      return checked.data;
     }
     const before = retyped.size;
     for (const issue of checked.error.issues) {

@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { wardbell } from '../support/command.ts';
+import { startEndpoint } from '../support/endpoint.ts';
 import { createSource } from '../support/source.ts';
 import { createStorage } from '../support/storage.ts';
 
@@ -36,4 +37,21 @@ test('licences for a whole line are counted', async () => {
     code: 0,
     said: expect.stringContaining('3 licences that are valid now. 1 of them are line-wide'),
   });
+});
+
+const secret = `whsec_${Buffer.alloc(33, 'wardbell').toString('base64')}`;
+
+test('a webhook or a grant for a line that does not exist is refused', async () => {
+  using endpoint = await startEndpoint(204);
+  const { url } = endpoint;
+  const grants = [{ group: 'nurses', role: 'clinician', lines: ['ICU', 'THEATRE'] }];
+
+  const { code, said } = await check(() => ({
+    webhooks: { pager: { url, secret, lines: ['icu'] } },
+    auth: { oidc: { issuer: url, audience: 'wardbell', grants } },
+  }));
+
+  expect(code).toBe(1);
+  expect(said).toMatch(/yaml:\d+: webhooks.pager.lines.0: is not a product line. Did you mean ICU\?/);
+  expect(said).toMatch(/yaml:\d+: auth.oidc.grants.0.lines.1: is not a product line. There is: ICU/);
 });
