@@ -17,6 +17,7 @@ import {
   readTerminals,
 } from './check-services.ts';
 import { checkPatients, checkVitals } from './check-source.ts';
+import { checkWebhook } from './check-webhook.ts';
 import { caught, type Finding, type Findings, ok, someOf, warn } from './findings.ts';
 
 type Report = AsyncGenerator<[part: string, finding: Finding], void>;
@@ -47,6 +48,8 @@ export async function* checkEverything(config: Config): Report {
   for (const [name, line] of Object.entries(config.lines)) yield* checkLine(name, line, directory, terminals);
   if (devices) yield* of('device model', checkModel(devices), 'Check baseUrl, model and apiKey.');
   if (devices?.kafka) yield* of('Kafka', checkKafka(devices.kafka, directory));
+  for (const [name, webhook] of Object.entries(config.webhooks))
+    yield* of(`webhook ${name}`, checkWebhook(webhook));
 }
 
 /** Adds the licensed terminals to `terminals`. */

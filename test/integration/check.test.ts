@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { freePort } from '../../scripts/services/index.ts';
 import { wardbell } from '../support/command.ts';
 import { startEndpoint } from '../support/endpoint.ts';
 import { createSource } from '../support/source.ts';
@@ -54,4 +55,23 @@ test('a webhook or a grant for a line that does not exist is refused', async () 
   expect(code).toBe(1);
   expect(said).toMatch(/yaml:\d+: webhooks.pager.lines.0: is not a product line. Did you mean ICU\?/);
   expect(said).toMatch(/yaml:\d+: auth.oidc.grants.0.lines.1: is not a product line. There is: ICU/);
+});
+
+test("each webhook's host is connected to, and sent nothing", async () => {
+  using receiver = await startEndpoint(204);
+  const urls = {
+    up: `${receiver.url}/path-token`,
+    down: `http://127.0.0.1:${await freePort()}/path-token`,
+    plain: receiver.url.replace('http:', 'https:'),
+  };
+
+  const { code, said } = await check(() => ({
+    webhooks: Object.fromEntries(Object.entries(urls).map(([name, url]) => [name, { url, secret }])),
+  }));
+
+  expect(said).toMatch(/^ok +webhook up\b/m);
+  expect(said).toMatch(/^FAIL +webhook down\b.*ECONNREFUSED/m);
+  expect(said).toMatch(/^FAIL +webhook plain\b.*SSL/m);
+  expect(said).not.toContain('path-token');
+  expect([code, receiver.calls]).toEqual([1, []]);
 });
