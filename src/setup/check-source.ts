@@ -1,6 +1,7 @@
 // Reads a line's source as the server would, and looks for what goes wrong in real hospitals.
 import { DateTime } from 'luxon';
 import { KNOWN_VITALS } from '../analyzers/rules/values.ts';
+import { batchesOf } from '../base/batches.ts';
 import { isoTime, minutes, seconds, systemClock } from '../base/clock.ts';
 import { nearest } from '../base/nearest.ts';
 import type { LineConfig } from '../config/load.ts';
@@ -15,6 +16,7 @@ import { scansTable } from './check-engine.ts';
 import { fail, type Finding, type Findings, ok, someOf, warn } from './findings.ts';
 
 const ROWS_SHOWN = 3;
+const PATIENTS_SAMPLED = 20;
 /** Bytes of UTF-8 that were read as Latin-1, or that could not be read at all. */
 const GARBLED = /\uFFFD|[\u00E4-\u00E9][\u0080-\u00BF\u0152-\u2122]{2}/;
 
@@ -77,7 +79,15 @@ export async function* checkVitals(
     yield ok(`Rows that are entered late wait for the reconciler, up to ${settings.reconcileSeconds} s.`);
   }
 
-  const { rows, flaws } = table.layout.read(await sampleOf(table, line, list, now), now);
+  const sample = await sampleOf(table, line, list, now);
+  if (sample.length === 0 && roster.length > 0) {
+    return yield (await table.hasRowOf(roster))
+      ? warn('No listed patient has a reading within lookbackSeconds. Is the table still written?')
+      : fail(
+          `The vitals query has rows, but none of a listed patient. ${keyColumnsOf(source).join(', ')} must be the same in both queries, byte for byte.`,
+        );
+  }
+  const { rows, flaws } = table.layout.read(sample, now);
   for (const [detail, alike] of Map.groupBy(flaws, (flaw) => flaw.detail)) {
     yield (rows.length === 0 ? fail : warn)(`In ${alike.length} of the newest rows, ${detail}`);
   }
@@ -100,8 +110,9 @@ async function sampleOf(
   if (!source.perPatient) return table.newest(PAGE_ROWS);
   const from = await table.positionAt(now - seconds(settings.lookbackSeconds));
   let sample: Row[] = [];
-  for await (const page of table.scan({ from, roster: list?.sourceKeys.slice(0, 20) ?? [] })) {
-    sample = [...sample, ...page].slice(-PAGE_ROWS);
+  for (const roster of batchesOf(list?.sourceKeys ?? [], PATIENTS_SAMPLED)) {
+    for await (const page of table.scan({ from, roster })) sample = [...sample, ...page].slice(-PAGE_ROWS);
+    if (sample.length > 0) break;
   }
   return sample;
 }

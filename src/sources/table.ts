@@ -16,6 +16,12 @@ export const PAGE_ROWS = 2000;
 const KEYS_PER_QUERY = 200;
 const SAMPLE_ROWS = 50;
 
+const anyOf = (conditions: Fragment[]): Fragment =>
+  sql`(${sql.join(
+    conditions.map((condition) => sql`(${condition})`),
+    sql` OR `,
+  )})`;
+
 /** It holds `from`, and stops short of `until`. */
 export interface Stretch {
   from: Position;
@@ -117,6 +123,16 @@ export class VitalsTable {
     return this.#conditions(stretch).map((within) => this.#pageQuery(within))[0];
   }
 
+  /** Whether any of these patients of a per-patient source has a row, of any age. */
+  async hasRowOf(roster: SourceKey[]): Promise<boolean> {
+    for (const keys of batchesOf(roster, KEYS_PER_QUERY)) {
+      const within = this.#ofPatients(keys, sql`${this.#by} IS NOT NULL`);
+      if ((await this.#rows(sql`SELECT 1 FROM ${this.#from} WHERE ${within} LIMIT 1`)).length > 0)
+        return true;
+    }
+    return false;
+  }
+
   async countByPatient(stretch: Stretch): Promise<Map<string, number>> {
     const key = this.#column('patient_key');
     const counts = new Map<string, number>();
@@ -177,17 +193,16 @@ export class VitalsTable {
       ],
       sql` AND `,
     );
+    if (this.#keyColumns.length === 0) return [range];
+    return [...batchesOf(roster, KEYS_PER_QUERY)].map((keys) => this.#ofPatients(keys, range));
+  }
+
+  #ofPatients(keys: SourceKey[], range: Fragment): Fragment {
     const [first, second] = this.#keyColumns;
-    if (!first) return [range];
-    return [...batchesOf(roster, KEYS_PER_QUERY)].map((keys) => {
-      if (!second) return sql`${first} IN (${sql.join(keys.flat())}) AND ${range}`;
-      // Not every planner takes a row of values to an index, and all take this.
-      const each = keys.map((key) => this.#keyColumns.map((column, index) => sql`${column} = ${key[index]}`));
-      return sql`(${sql.join(
-        each.map((equal) => sql`(${sql.join([...equal, range], sql` AND `)})`),
-        sql` OR `,
-      )})`;
-    });
+    if (!second) return sql`${first} IN (${sql.join(keys.flat())}) AND ${range}`;
+    // Not every planner takes a row of values to an index, and all take this.
+    const each = keys.map((key) => this.#keyColumns.map((column, index) => sql`${column} = ${key[index]}`));
+    return anyOf(each.map((equal) => sql.join([...equal, range], sql` AND `)));
   }
 
   #literal(position: Position): string | number | bigint {

@@ -75,3 +75,20 @@ test("each webhook's host is connected to, and sent nothing", async () => {
   expect(said).not.toContain('path-token');
   expect([code, receiver.calls]).toEqual([1, []]);
 });
+
+test.for([
+  ['P1', 0, 0, /The newest readings/],
+  ['P1', 3 * 86_400, 0, /WARN .*No listed patient has a reading within lookbackSeconds/],
+  ['p-1', 0, 1, /FAIL .*none of a listed patient\. patient_key must be the same in both queries/],
+])(
+  'patient by patient, P1 is compared with a row of %s from %i s ago',
+  async ([key, secondsAgo, code, message]) => {
+    const result = await check((source) => {
+      source.admit('P1');
+      source.chart(key, { hr: 70 }, { secondsAgo });
+      return { lines: { ICU: { source: source.configOf('ICU', { perPatient: true }) } } };
+    });
+
+    expect(result).toEqual({ code, said: expect.stringMatching(message) });
+  },
+);
