@@ -12,7 +12,8 @@ const TIMEOUT_MS = seconds(5);
 /** The least time between two fetches of the keys, however many tokens name one that is unknown. */
 const COOLDOWN_MS = seconds(1);
 
-const discoverySchema = z.object({ jwks_uri: providerUrlSchema });
+const discoverySchema = z.object({ issuer: z.string().optional(), jwks_uri: providerUrlSchema });
+export type Discovery = z.output<typeof discoverySchema>;
 
 export interface SignInOptions {
   oidc: { authority: string; clientId: string; scope: string; extraParams: Record<string, string> } | null;
@@ -23,13 +24,13 @@ export const signInOptions = ({ auth: { oidc } }: Pick<Config, 'auth'>): SignInO
   oidc: oidc?.console ? { authority: oidc.issuer, ...oidc.console } : null,
 });
 
-export async function discoverKeys({ issuer }: OidcConfig): Promise<string> {
+export async function discover({ issuer }: OidcConfig): Promise<Discovery> {
   const response = await fetch(`${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`, {
     signal: AbortSignal.timeout(TIMEOUT_MS),
     redirect: 'error',
   });
   if (!response.ok) throw new Error(`Discovery answered with status ${response.status}`);
-  return discoverySchema.parse(await response.json()).jwks_uri;
+  return discoverySchema.parse(await response.json());
 }
 
 /** Checks people's access tokens against the keys of the hospital's provider, and follows their rotation. */
@@ -72,7 +73,7 @@ export class OidcProvider {
 
   async #openKeys(): Promise<JWTVerifyGetKey> {
     try {
-      const url = this.#config.jwksUrl ?? (await discoverKeys(this.#config));
+      const url = this.#config.jwksUrl ?? (await discover(this.#config)).jwks_uri;
       return createRemoteJWKSet(new URL(url), { timeoutDuration: TIMEOUT_MS, cooldownDuration: COOLDOWN_MS });
     } catch (error) {
       this.#keys = null;

@@ -1,7 +1,7 @@
 // The servers that Wardbell itself runs on, and those that it calls.
 import { existsSync } from 'node:fs';
 import pTimeout from 'p-timeout';
-import { discoverKeys } from '../access/oidc.ts';
+import { discover, type Discovery } from '../access/oidc.ts';
 import { createAnalyzer } from '../analyzers/create.ts';
 import { isoTime, seconds } from '../base/clock.ts';
 import type { OidcConfig } from '../config/auth.ts';
@@ -130,7 +130,20 @@ export async function* checkKafka(kafka: KafkaConfig, directory: string): Findin
 }
 
 export async function* checkSignOn(oidc: OidcConfig): Findings {
-  const response = await fetch(oidc.jwksUrl ?? (await discoverKeys(oidc)), {
+  const { jwksUrl } = oidc;
+  const { issuer = oidc.issuer, jwks_uri: published } = await discover(oidc).catch(
+    (error: unknown): Discovery => {
+      // With jwksUrl, a provider need not offer discovery.
+      if (jwksUrl === undefined) throw error;
+      return { jwks_uri: jwksUrl };
+    },
+  );
+  if (issuer !== oidc.issuer) {
+    yield fail(
+      `The provider's issuer is not "${oidc.issuer}", so every token would be refused. Set auth.oidc.issuer to "${issuer}".`,
+    );
+  }
+  const response = await fetch(jwksUrl ?? published, {
     signal: AbortSignal.timeout(PATIENCE.milliseconds),
   });
   const { keys = [] } = (await response.json()) as { keys?: unknown[] };

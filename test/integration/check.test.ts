@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { freePort } from '../../scripts/services/index.ts';
 import { wardbell } from '../support/command.ts';
 import { startEndpoint } from '../support/endpoint.ts';
+import { startSignOn } from '../support/sign-on.ts';
 import { createSource } from '../support/source.ts';
 import { createStorage } from '../support/storage.ts';
 
@@ -92,3 +93,17 @@ test.for([
     expect(result).toEqual({ code, said: expect.stringMatching(message) });
   },
 );
+
+test("the issuer must be the discovery document's, if there is one", async () => {
+  await using signOn = await startSignOn({});
+  const { issuer } = signOn.config;
+  const jwksUrl = `${issuer}/jwks`;
+  const grants = [{ group: 'nurses', role: 'clinician' }];
+  const checkWith = (oidc) => check(() => ({ auth: { oidc: { ...signOn.config, grants, ...oidc } } }));
+  const refused = { code: 1, said: expect.stringContaining(`Set auth.oidc.issuer to "${issuer}"`) };
+
+  expect(await checkWith({ issuer: `${issuer}/` })).toEqual(refused);
+  expect(await checkWith({ issuer: `${issuer}/`, jwksUrl })).toEqual(refused);
+  expect(await checkWith({ issuer })).toMatchObject({ code: 0 });
+  expect(await checkWith({ issuer: `${issuer}/no-discovery`, jwksUrl })).toMatchObject({ code: 0 });
+});
