@@ -5,6 +5,7 @@ import { textOf } from '../sources/cells.ts';
 import type { ForeignDatabase, Fragment } from '../sources/foreign/database.ts';
 import { CLOCK_TOLERANCE } from '../sources/times.ts';
 import { fail, type Findings, ok, warn } from './findings.ts';
+import { postgresScans } from './postgres-plan.ts';
 
 const NOTABLE_SKEW = seconds(30);
 
@@ -50,10 +51,7 @@ export async function scansTable(
   if (database.engine === 'sqlite') {
     return (await linesOf(database, sql`EXPLAIN QUERY PLAN ${query}`)).some((step) => / SCAN /.test(step));
   }
-  if (database.engine === 'postgres') {
-    await database.query(sql`SELECT set_config('enable_seqscan', 'off', false)`);
-    return (await linesOf(database, sql`EXPLAIN ${query}`)).some((step) => step.includes('Seq Scan'));
-  }
+  if (database.engine === 'postgres') return postgresScans(database, query, sortsAnyway);
   const { rows } = await database.query(sql`EXPLAIN FORMAT=TRADITIONAL ${query}`);
   return rows.some(
     ({ type, possible_keys: keys, Extra: extra }) =>

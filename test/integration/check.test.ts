@@ -1,8 +1,9 @@
 // Mistakes that would lose readings, pages or sign-ins without a word, and what `wardbell check` says of each.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import pg from 'pg';
 import { expect, test } from 'vitest';
-import { freePort } from '../../scripts/services/index.ts';
+import { freePort, startPostgres } from '../../scripts/services/index.ts';
 import { wardbell } from '../support/command.ts';
 import { startEndpoint } from '../support/endpoint.ts';
 import { startSignOn } from '../support/sign-on.ts';
@@ -106,4 +107,39 @@ test("the issuer must be the discovery document's, if there is one", async () =>
   expect(await checkWith({ issuer: `${issuer}/`, jwksUrl })).toEqual(refused);
   expect(await checkWith({ issuer })).toMatchObject({ code: 0 });
   expect(await checkWith({ issuer: `${issuer}/no-discovery`, jwksUrl })).toMatchObject({ code: 0 });
+});
+
+test('on PostgreSQL, an index counts only if a poll can seek in it', async () => {
+  await using server = await startPostgres();
+  await using stack = new AsyncDisposableStack();
+  const client = stack.adopt(new pg.Client(server.url), (opened) => opened.end());
+  await client.connect();
+  const cases = {
+    time_second: { indexes: ['pid, "T"'], scans: true },
+    other_column: { indexes: ['unit'], scans: true },
+    gap: { indexes: ['pid, visit, "T"'], perPatient: true, scans: true },
+    by_patient: { indexes: ['pid, "T"'], perPatient: true },
+    composite: { indexes: ['pid, visit, "T"'], perPatient: ['patient_key', 'visit'] },
+    by_time: { indexes: ['pid, "T"', 'unit', '"T"'] },
+    by_unit: { indexes: ['unit, "T"'] },
+    by_id: { indexes: ['id'], arrival: 'id AS arrival,' },
+  };
+  const lines = {};
+  for (const [name, { indexes, perPatient, arrival = '' }] of Object.entries(cases)) {
+    await client.query(`create table ${name} (id int, unit text, pid varchar(9), visit int, "T" timestamp, hr int);
+      insert into ${name} select n, 'ICU', 'P' || n % 20, 1, now() at time zone 'UTC' - n * interval '10 s', 70
+        from generate_series(1, 5000) n;
+      ${indexes.map((columns) => `create index on ${name} (${columns});`).join('')} analyze ${name}`);
+    const patients = "SELECT 'P' || n AS patient_key, 1 AS visit FROM generate_series(1, 2) n";
+    const vitals = `SELECT ${arrival} pid AS patient_key, visit, "T" AS record_time, hr FROM ${name} WHERE unit = 'ICU'`;
+    lines[name] = { source: { url: server.url, timeZone: 'UTC', patients, vitals, perPatient } };
+  }
+
+  const { said } = await check(() => ({ lines }));
+
+  expect(said.match(/\w+ source: (Each poll scans|Polls use an index)/g)).toEqual(
+    Object.entries(cases).map(
+      ([name, { scans }]) => `${name} source: ${scans ? 'Each poll scans' : 'Polls use an index'}`,
+    ),
+  );
 });
