@@ -4,17 +4,16 @@ import { batchesOf } from '../base/batches.ts';
 import type { Clock } from '../base/clock.ts';
 import type { SourceConfig } from '../config/source.ts';
 import { textOf } from './cells.ts';
+import { type Cursor, learnCursor } from './cursor.ts';
 import { type ForeignDatabase, type Fragment, subquery } from './foreign/database.ts';
 import type { Row } from './foreign/driver.ts';
-import { SourceError } from './foreign/errors.ts';
 import { keyColumnsOf } from './patients.ts';
 import type { Position, SourceKey } from './rows.ts';
-import { SourceZone, type TimeScale } from './times.ts';
+import { SourceZone } from './times.ts';
 import { VitalsLayout } from './vitals.ts';
 
 export const PAGE_ROWS = 2000;
 const KEYS_PER_QUERY = 200;
-const SAMPLE_ROWS = 50;
 
 const anyOf = (conditions: Fragment[]): Fragment =>
   sql`(${sql.join(
@@ -40,30 +39,12 @@ export async function openTable(
 ): Promise<VitalsTable | null> {
   const zone = new SourceZone(config.timeZone);
   const from = subquery(config.vitals);
-  const { rows, columns } = await database.query(sql`SELECT * FROM ${from} LIMIT ${sql.lit(SAMPLE_ROWS)}`);
+  const { rows, columns } = await database.query(sql`SELECT * FROM ${from} LIMIT 1`);
   const layout = new VitalsLayout(config, zone, columns);
   if (rows.length === 0) return null;
 
-  const cursor = layout.columns.has('arrival') && !config.perPatient ? 'arrival' : 'record_time';
-  const known = sql`${sql.id(layout.columns.spelling(cursor))} IS NOT NULL`;
-  const samples = await database.query(
-    sql`SELECT * FROM ${from} WHERE ${known} LIMIT ${sql.lit(SAMPLE_ROWS)}`,
-  );
-  for (const sample of samples.rows.map((row) => layout.columns.cell(row, cursor))) {
-    const isId = cursor === 'arrival' && /^\d+$/.test(textOf(sample) ?? '');
-    const scale = isId ? null : zone.scaleOf(sample, database.engine);
-    if (isId || scale)
-      return new VitalsTable(database, config, clock, layout, { name: cursor, scale, sample });
-  }
-  const wanted = cursor === 'arrival' ? 'a whole number or a time' : 'a time, such as 2027-01-02 10:00:00';
-  throw new SourceError(`The vitals query's ${cursor} must be ${wanted}.`);
-}
-
-export interface Cursor {
-  name: 'arrival' | 'record_time';
-  /** Null for an id. */
-  scale: TimeScale | null;
-  sample: unknown;
+  const cursor = await learnCursor(database, config, layout.columns, zone);
+  return new VitalsTable(database, config, clock, layout, cursor);
 }
 
 export class VitalsTable {
