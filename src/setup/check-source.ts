@@ -6,6 +6,7 @@ import { isoTime, minutes, seconds, systemClock } from '../base/clock.ts';
 import { nearest } from '../base/nearest.ts';
 import type { LineConfig } from '../config/load.ts';
 import { hasProfile } from '../config/rules.ts';
+import { refuseUnpadded } from '../sources/cursor.ts';
 import type { ForeignDatabase } from '../sources/foreign/database.ts';
 import type { Row } from '../sources/foreign/driver.ts';
 import { CONTEXT_PREFIX, keyColumnsOf, PATIENT_COLUMNS, type PatientList } from '../sources/patients.ts';
@@ -87,6 +88,12 @@ export async function* checkVitals(
           `The vitals query has rows, but none of a listed patient. ${keyColumnsOf(source).join(', ')} must be the same in both queries, byte for byte.`,
         );
   }
+  const { name, scale } = table.cursor;
+  if (scale)
+    refuseUnpadded(
+      name,
+      sample.map((row) => table.layout.columns.cell(row, name)),
+    );
   const { rows, flaws } = table.layout.read(sample, now);
   for (const [detail, alike] of Map.groupBy(flaws, (flaw) => flaw.detail)) {
     yield (rows.length === 0 ? fail : warn)(`In ${alike.length} of the newest rows, ${detail}`);

@@ -5,7 +5,7 @@ import { type Columns, textOf } from './cells.ts';
 import { type ForeignDatabase, type Fragment, subquery } from './foreign/database.ts';
 import type { Row } from './foreign/driver.ts';
 import { SourceError } from './foreign/errors.ts';
-import type { SourceZone, TimeScale } from './times.ts';
+import { isUnpadded, type SourceZone, type TimeScale } from './times.ts';
 
 const SAMPLE_ROWS = 50;
 /** Each passes over the placeholders that the ones before it met, and a table has few kinds. */
@@ -31,12 +31,27 @@ export async function learnCursor(
     for (const sample of cells) {
       const isId = name === 'arrival' && ID.test(textOf(sample) ?? '');
       const scale = isId ? null : zone.scaleOf(sample, database.engine);
+      if (scale)
+        refuseUnpadded(
+          name,
+          cells.filter((cell) => scale.tickOf(cell) !== null),
+        );
       if (isId || scale) return { name, scale, sample };
     }
   }
   const wanted =
     name === 'arrival' ? 'a whole number above 0 or a time' : 'a time, such as 2027-01-02 10:00:00';
   throw new SourceError(`The vitals query's ${name} must be ${wanted}.`);
+}
+
+/** It goes by most of the cells, since one odd row must not stop a source. */
+export function refuseUnpadded(name: Cursor['name'], cells: unknown[]): void {
+  if (cells.filter(isUnpadded).length * 2 <= cells.length) return;
+  throw new SourceError(
+    `The vitals query's ${name} is text without leading zeros, such as 2027/1/4 9:05:00, which does not sort by time. ` +
+      "Cast it: STR_TO_DATE(column, '%Y/%m/%d %H:%i:%s') in MySQL, or column::timestamp in PostgreSQL. " +
+      'Or, without perPatient, select an increasing id AS arrival, which keeps its index.',
+  );
 }
 
 /** The cheapest sample comes first. The others get past old rows that hold a zero date or the like. */

@@ -4,7 +4,7 @@ import { batchesOf } from '../base/batches.ts';
 import type { Clock } from '../base/clock.ts';
 import type { SourceConfig } from '../config/source.ts';
 import { textOf } from './cells.ts';
-import { type Cursor, learnCursor } from './cursor.ts';
+import { type Cursor, learnCursor, refuseUnpadded } from './cursor.ts';
 import { type ForeignDatabase, type Fragment, subquery } from './foreign/database.ts';
 import type { Row } from './foreign/driver.ts';
 import { keyColumnsOf } from './patients.ts';
@@ -91,6 +91,8 @@ export class VitalsTable {
         }
         const cellOf = (row: Row | undefined): unknown =>
           row && this.layout.columns.cell(row, this.cursor.name);
+        // The sample may have been of a day such as 12/14, which needs no padding.
+        if (this.cursor.scale) refuseUnpadded(this.cursor.name, page.map(cellOf));
         const last = cellOf(page.at(-1));
         yield page.filter((row) => textOf(cellOf(row)) !== textOf(last));
         yield* this.#ties(sql`${within} AND ${this.#by} = ${last}`);

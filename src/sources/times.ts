@@ -45,6 +45,13 @@ function readWritten(cell: unknown): Written | null {
   return { wall, offset: zone === undefined ? null : offsetOf(zone) };
 }
 
+/** Such as 2027/1/4 9:05. It can be read, but as text it sorts after 2027/01/31. */
+export function isUnpadded(cell: unknown): boolean {
+  const text = textOf(cell) ?? '';
+  const [, , , month, day, , hour] = (EPOCH.test(text) ? null : WRITTEN.exec(text)) ?? [];
+  return [month, day, hour].some((part) => part?.length === 1);
+}
+
 function offsetOf(zone: string): number {
   const [, sign, hours = 0, extra = 0] = /([+-])(\d\d):?(\d\d)?/.exec(zone) ?? [];
   return (sign === '-' ? -1 : 1) * minutes(Number(hours) * 60 + Number(extra));

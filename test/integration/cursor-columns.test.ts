@@ -30,3 +30,59 @@ test.for([
 
   expect([(await hospital.status()).source, analysed(hospital)]).toEqual(['OK', [150]]);
 });
+
+/** `rows` are pairs of an SQL time and a heart rate. */
+async function createTextTable(format, rows) {
+  const db = await createMysqlDatabase();
+  await db.query(`set time_zone = '+00:00'; create table vital (id serial, pid char(2), taken varchar(20), hr int);
+    insert into vital (pid, taken, hr) values ${rows.map(([time, hr]) => `('P1', date_format(${time}, '${format}'), ${hr})`).join()}`);
+  return db;
+}
+const UNPADDED = '%Y/%c/%e %k:%i:%s';
+const problemsOf = async ({ admin }) =>
+  (await admin.request('{ sourceStatus { problems } }')).sourceStatus.problems.join();
+
+test('unpadded text is refused as a cursor, and both remedies in the error work', async () => {
+  await using db = await createTextTable(UNPADDED, [
+    ["'2020-01-04 09:05'", 61],
+    ["'2020-01-05 09:05'", 62],
+    ['now()', 63],
+  ]);
+  const cast = "STR_TO_DATE(taken, '%Y/%m/%d %H:%i:%s')";
+
+  await using refused = await startOn(db, 'taken AS record_time');
+
+  expect(await problemsOf(refused)).toContain(cast.replace('taken', 'column'));
+  for (const columns of [`${cast} AS record_time`, 'id AS arrival, taken AS record_time']) {
+    await using mended = await startOn(db, columns);
+    await mended.settle();
+    expect(analysed(mended)).toEqual([63]);
+  }
+});
+
+test('unpadded text is refused even if the first rows need no padding', async () => {
+  const year = new Date().getUTCFullYear() + 1;
+  const rows = [
+    ...Array(50).fill(["'2020-12-14 10:00'", 61]),
+    ...Array(2000).fill([`'${year}-01-04 09:05'`, 62]),
+  ];
+  await using db = await createTextTable(UNPADDED, rows);
+
+  await using hospital = await startOn(db, 'taken AS record_time');
+
+  expect(await problemsOf(hospital)).toContain('without leading zeros');
+});
+
+test('one unpadded time among padded ones stops no other', async () => {
+  await using db = await createTextTable('%Y/%m/%d %H:%i:%s', [
+    ["'2020-01-04'", 61],
+    ["'2020-01-05'", 62],
+    ['now()', 63],
+  ]);
+  await db.query("update vital set taken = '2020/1/4 9:05:00' where hr = 61");
+
+  await using hospital = await startOn(db, 'taken AS record_time');
+  await hospital.settle();
+
+  expect(analysed(hospital)).toEqual([63]);
+});
