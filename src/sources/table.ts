@@ -142,7 +142,8 @@ export class VitalsTable {
     if (this.cursor.scale) return BigInt(this.cursor.scale.tickAt(instant));
     let [start, below]: (Position | undefined)[] = [];
     for (;;) {
-      const page = await this.newest(PAGE_ROWS, below);
+      // All the history may share the id 0, so a start there would read it all.
+      const page: Row[] = (await this.newest(PAGE_ROWS, below)).filter((row) => this.positionOf(row) !== 0n);
       const recent = page.findLast((row) => (this.layout.timeOf(row, this.#clock.now()) ?? 0) >= instant);
       start =
         (recent && this.positionOf(recent)) ?? start ?? ((page[0] && this.positionOf(page[0])) ?? -1n) + 1n;

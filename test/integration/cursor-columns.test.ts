@@ -22,6 +22,7 @@ test.for([
   await db.query(`set sql_mode = '', time_zone = '+00:00';
     create table vital (id serial, pid char(2), taken datetime, hr int);
     insert into vital (pid, taken, hr) values ${Array(120).fill("('P1', '2020-01-01', 70)").join()};
+    insert into vital (pid, taken, hr) values ('P1', now(), 71);
     alter table vital add added ${type} not null, add key (${perPatient ? 'pid, ' : ''} added);
     insert into vital (pid, taken, added, hr) values ('P1', now(), now(), 150)`);
 
