@@ -77,7 +77,8 @@ export async function* checkVitals(
       : ok(`Polls use an index, by ${index}.`);
   }
   if (table.cursor.name === 'record_time') {
-    yield ok(`Rows that are entered late wait for the reconciler, up to ${settings.reconcileSeconds} s.`);
+    const newest = source.perPatient ? "their own patient's newest" : 'the newest of any patient';
+    yield ok(`Rows dated before ${newest} wait for the reconciler, up to ${settings.reconcileSeconds} s.`);
   }
 
   const sample = await sampleOf(table, line, list, now);

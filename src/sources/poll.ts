@@ -4,10 +4,11 @@ import { fingerprint } from '../base/fingerprint.ts';
 import { SourceSpan, type SourceState } from '../db/entities/source.ts';
 import type { LaneTransaction } from '../pipeline/lane.ts';
 import type { Row } from './foreign/driver.ts';
+import { PatientCursors } from './patient-cursors.ts';
 import { readRoster } from './roster.ts';
-import type { Bookmark, Position } from './rows.ts';
+import type { Bookmark, Position, SourceKey } from './rows.ts';
 import type { Source } from './source.ts';
-import type { VitalsTable } from './table.ts';
+import type { Stretch, VitalsTable } from './table.ts';
 
 /** Rows whose ids or times are further out of order than these are the reconciler's to find. */
 const ID_OVERLAP = seconds(2);
@@ -22,6 +23,8 @@ export class Poller {
   readonly #source: Source;
   /** The rows of the last poll, which need not even be parsed again. */
   #seen = new Set<string>();
+  /** Of a per-patient source. They hold while the bookmark is at `position`, where this poller left it. */
+  #patients: { cursors: PatientCursors; position: Bookmark['position'] | undefined } | null = null;
 
   constructor(source: Source) {
     this.#source = source;
@@ -74,16 +77,24 @@ export class Poller {
       else strangers += (await source.take(table, state, fresh, save)).unknownPatients;
     };
     const inOrder = !source.config.perPatient;
+    const roster = await readRoster(source);
+    const { stretch, cursors } =
+      inOrder || ceiling === null
+        ? { stretch: { from, roster }, cursors: null }
+        : await this.#byPatient(table, state, { from, roster }, ceiling);
     let held: Row[] = [];
-    for await (const page of table.scan({ from, roster: await readRoster(source) })) {
+    for await (const page of table.scan(stretch)) {
       if (pages++ > 0 && held.length > 0) {
         const position = String(later(from, newest));
         await take(held, inOrder ? { bookmark: { ...bookmark, position, next: null } } : {});
       }
       if (stopping.aborted) return strangers;
       held = page;
-      for (const position of page.map((row) => table.positionOf(row))) {
-        if (position !== null && (ceiling === null || position <= ceiling)) newest = later(newest, position);
+      for (const row of page) {
+        const position = table.positionOf(row);
+        if (position === null || (ceiling !== null && position > ceiling)) continue;
+        newest = later(newest, position);
+        cursors?.advance(table.keyOf(row), position - TIME_OVERLAP);
       }
     }
     const moved =
@@ -94,7 +105,34 @@ export class Poller {
           : advanceById(bookmark, newest, beganAt);
     await take(held, { bookmark: { ...bookmark, ...moved }, caughtUpAt: beganAt });
     this.#seen = seen;
+    this.#patients = cursors && { cursors, position: moved.position };
     return strangers;
+  }
+
+  /** A patient's cursor may be up to a window behind the bookmark's, which follows the newest row of anyone. */
+  async #byPatient(
+    table: VitalsTable,
+    { bookmark, caughtUpAt }: SourceState,
+    { from, roster }: { from: Position; roster: SourceKey[] },
+    ceiling: Position,
+  ): Promise<{ stretch: Stretch; cursors: PatientCursors }> {
+    const { deps, line } = this.#source;
+    const window = BigInt(Math.round(seconds(deps.lanes.settings(line).windowSeconds)));
+    const floor = earlier(from, later(BigInt(bookmark?.start ?? from), from - window));
+    const cursors = new PatientCursors(floor, ceiling - TIME_OVERLAP);
+
+    const kept = this.#patients?.position === bookmark?.position ? this.#patients?.cursors : undefined;
+    if (kept) for (const key of roster) cursors.advance(key, kept.of(key));
+    else if (floor < from) {
+      // After a restart or a takeover, reading everyone's window again would hold up the live rows.
+      // A monitor has got no further since the last poll than the time that has passed.
+      const unread = BigInt(Math.ceil(Math.abs(deps.clock.now() - caughtUpAt))) + TIME_OVERLAP;
+      for (const [key, position] of await table.newestByPatient({ from: floor, until: from, roster }))
+        cursors.advance(key, position - unread);
+    }
+    // A copy, since the cursors move as the pages come.
+    const starts = new Map(roster.map((key) => [key, cursors.of(key)]));
+    return { cursors, stretch: { from: floor, roster, fromOf: (key) => starts.get(key) ?? floor } };
   }
 
   /** A first start reads back one window. So does one with a changed query, from where the old one got to. */
@@ -122,6 +160,7 @@ export class Poller {
     await deps.db.em.nativeDelete(SourceSpan, { line });
     await this.#source.save({ bookmark: fresh });
     this.#seen.clear();
+    this.#patients = null;
     return fresh;
   }
 }

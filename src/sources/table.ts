@@ -27,6 +27,8 @@ export interface Stretch {
   until?: Position;
   /** Whom a per-patient source is asked about. Any other ignores it. */
   roster: SourceKey[];
+  /** Where each of the roster starts, if that may be later than `from`. */
+  fromOf?: (key: SourceKey) => Position;
   /** Only these patients' rows. */
   patientKeys?: string[];
 }
@@ -54,6 +56,7 @@ export class VitalsTable {
   readonly #clock: Clock;
   readonly #from: Fragment;
   readonly #by: Fragment;
+  readonly #keyNames: string[];
   readonly #keyColumns: Fragment[];
 
   constructor(
@@ -69,7 +72,8 @@ export class VitalsTable {
     this.#clock = clock;
     this.#from = subquery(config.vitals);
     this.#by = this.#column(cursor.name);
-    this.#keyColumns = keyColumnsOf(config).map((name) => this.#column(name));
+    this.#keyNames = keyColumnsOf(config);
+    this.#keyColumns = this.#keyNames.map((name) => this.#column(name));
   }
 
   positionOf(row: Row): Position | null {
@@ -78,6 +82,10 @@ export class VitalsTable {
       ? this.cursor.scale.tickOf(cell)
       : /^\d+$/.exec(textOf(cell) ?? '')?.[0];
     return position === null || position === undefined ? null : BigInt(position);
+  }
+
+  keyOf(row: Row): SourceKey {
+    return this.#keyNames.map((name) => this.layout.columns.text(row, name) ?? '');
   }
 
   /** Pages of bounded size. Their rows are in the cursor's order, unless the source is asked patient by patient. */
@@ -114,6 +122,20 @@ export class VitalsTable {
         return true;
     }
     return false;
+  }
+
+  /** The highest position of each patient who has a row in this stretch of a per-patient source. */
+  async newestByPatient(stretch: Stretch): Promise<[SourceKey, Position][]> {
+    const keys = sql.join(this.#keyColumns);
+    const newest: [SourceKey, Position][] = [];
+    for (const within of this.#conditions(stretch)) {
+      const query = sql`SELECT ${keys}, max(${this.#by}) AS ${this.#by} FROM ${this.#from} WHERE ${within} GROUP BY ${keys}`;
+      for (const row of await this.#rows(query)) {
+        const position = this.positionOf(row);
+        if (position !== null) newest.push([this.keyOf(row), position]);
+      }
+    }
+    return newest;
   }
 
   async countByPatient(stretch: Stretch): Promise<Map<string, number>> {
@@ -168,7 +190,7 @@ export class VitalsTable {
     return sql`SELECT * FROM ${this.#from} WHERE ${within} ORDER BY ${this.#by} LIMIT ${sql.lit(PAGE_ROWS)}`;
   }
 
-  #conditions({ from, until, roster, patientKeys }: Stretch): Fragment[] {
+  #conditions({ from, until, roster, fromOf, patientKeys }: Stretch): Fragment[] {
     const range = sql.join(
       [
         sql`${this.#by} >= ${this.#literal(from)}`,
@@ -178,7 +200,14 @@ export class VitalsTable {
       sql` AND `,
     );
     if (this.#keyColumns.length === 0) return [range];
-    return [...batchesOf(roster, KEYS_PER_QUERY)].map((keys) => this.#ofPatients(keys, range));
+    return [...batchesOf(roster, KEYS_PER_QUERY)].map((keys) => {
+      if (!fromOf) return this.#ofPatients(keys, range);
+      const each = [...Map.groupBy(keys, fromOf)].map(([start, alike]) =>
+        this.#ofPatients(alike, sql`${this.#by} >= ${this.#literal(start)}`),
+      );
+      // The shared range bounds the work of a planner that prefers an index on time alone.
+      return sql`${anyOf(each)} AND ${range}`;
+    });
   }
 
   #ofPatients(keys: SourceKey[], range: Fragment): Fragment {

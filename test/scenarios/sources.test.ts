@@ -162,3 +162,52 @@ test('a table whose ids start again is still read', async () => {
 
   expect(analysed(hospital)).toEqual([61, 62]);
 });
+
+describe.for([
+  ['one column', true],
+  ['a composite key', ['patient_key', 'line']],
+])('patient by patient, on %s', ([, perPatient]) => {
+  const source = {
+    perPatient,
+    patients: 'SELECT pid AS patient_key, line FROM patient',
+    vitals: 'SELECT id AS arrival, pid AS patient_key, line, taken_at AS record_time, hr FROM vital',
+  };
+
+  /** P1's monitor is on time, and has moved the polls on. The reconciler is not due. */
+  async function startWard() {
+    const hospital = await startHospital({ source, settings: { reconcileSeconds: hours(1) } });
+    for (const key of ['P1', 'P2', 'P3']) hospital.admit(key);
+    await hospital.runJobs();
+    await hospital.assess('P1', 'NONE', { hr: 61 });
+    await hospital.advance(2);
+    return hospital;
+  }
+
+  test("a reading from a monitor whose clock is behind another's is found by the next poll", async () => {
+    await using hospital = await startWard();
+
+    hospital.chart('P2', { hr: 62 }, { secondsAgo: 30 });
+    hospital.chart('P3', { hr: 63 }, { secondsAgo: minutes(20) });
+    await hospital.settle();
+    await hospital.advance(minutes(1));
+    await hospital.assess('P1', 'NONE', { hr: 64 });
+    hospital.chart('P3', { hr: 65 }, { secondsAgo: minutes(20) });
+    await hospital.settle();
+
+    expect(analysed(hospital)).toEqual([61, 62, 63, 64, 65]);
+  });
+
+  test('so are all that it sent while Wardbell was stopped', async () => {
+    await using hospital = await startWard();
+    await hospital.stop();
+    for (const hr of [62, 63]) {
+      await hospital.advance(minutes(1));
+      hospital.chart('P2', { hr }, { secondsAgo: minutes(10) });
+    }
+
+    await hospital.start();
+    await hospital.settle();
+
+    expect(analysed(hospital)).toEqual([61, 62, 63]);
+  });
+});
