@@ -75,7 +75,9 @@ export function auditRead(
 export class ReadLog {
   readonly #deps: BaseDeps;
   #unwritten: Insertable<Tables['audit']>[] = [];
-  readonly #logged = new Set<string>();
+  /** Who has read it, by what was read. */
+  readonly #readers = new Map<string, Set<string>>();
+  #remembered = 0;
   #loggedSince = 0;
 
   constructor(deps: BaseDeps) {
@@ -84,14 +86,17 @@ export class ReadLog {
 
   add(caller: Caller, action: string, line: string, patientKey: string | null, detail: string | null): void {
     const at = this.#deps.clock.now();
-    if (at - this.#loggedSince >= REPEAT_MS || this.#logged.size >= MOST_REMEMBERED) {
-      this.#logged.clear();
+    if (at - this.#loggedSince >= REPEAT_MS || this.#remembered >= MOST_REMEMBERED) {
+      this.#readers.clear();
+      this.#remembered = 0;
       this.#loggedSince = at;
     }
     const { id: actorId, name: actorName, role } = caller;
-    const key = `${actorId}\n${action}\n${line}\n${patientKey ?? detail}`;
-    if (this.#logged.has(key)) return;
-    this.#logged.add(key);
+    const what = `${action}\n${line}\n${patientKey ?? detail}`;
+    const readers = this.#readers.get(what) ?? new Set<string>();
+    if (readers.has(actorId)) return;
+    this.#readers.set(what, readers.add(actorId));
+    this.#remembered++;
     this.#unwritten.push({
       at,
       kind: 'READ',

@@ -20,6 +20,12 @@ export interface Session {
   isValid(): boolean;
 }
 
+/** What stays open for a session: a socket, or a stream of server-sent events. */
+export interface Stream {
+  /** Its session is no longer valid. */
+  cutOff(): void;
+}
+
 interface Parts {
   directory: Directory;
   presence: Presence;
@@ -43,7 +49,7 @@ export class Sessions {
     ttl: REMEMBER_MS,
     ttlResolution: 1000,
   });
-  readonly #watched = new Set<{ session: Session; onEnd: () => void }>();
+  readonly #watched = new Map<Stream, Session>();
 
   constructor(deps: BaseDeps, parts: Parts) {
     const { env, auth } = deps.config;
@@ -54,34 +60,41 @@ export class Sessions {
   }
 
   /** `authorization` is the header's value, or the same from a socket's connection parameters. */
-  async authenticate(authorization: string | null | undefined): Promise<Session> {
+  async check(authorization: string | undefined): Promise<Session> {
     if (!authorization) throw refuse('Send a token, as "Authorization: Bearer …".');
+    const session = await this.#verify(authorization);
+    if (!session.isValid()) throw expired();
+    return session;
+  }
+
+  /** `check` for HTTP, where the same token comes with every request. */
+  async recall(authorization = ''): Promise<Session> {
     let session = this.#remembered.get(authorization);
     if (!session?.isValid()) {
-      session = await this.#verify(authorization);
-      if (!session.isValid()) throw expired();
+      session = await this.check(authorization);
       this.#remembered.set(authorization, session);
     }
     this.#parts.presence.see(session.caller);
     return session;
   }
 
-  /** Calls `onEnd` once if the session stops being valid. Call the result when the stream closes. */
-  watch(session: Session, onEnd: () => void): () => void {
-    const watch = { session, onEnd };
-    this.#watched.add(watch);
+  /** Cuts the stream off if the session stops being valid. Call `unwatch` when it closes. */
+  watch(stream: Stream, session: Session): void {
+    this.#watched.set(stream, session);
     this.#parts.presence.arrive(session.caller);
-    return () => {
-      if (this.#watched.delete(watch)) this.#parts.presence.leave(session.caller);
-    };
+  }
+
+  unwatch(stream: Stream): void {
+    const session = this.#watched.get(stream);
+    this.#watched.delete(stream);
+    if (session) this.#parts.presence.leave(session.caller);
   }
 
   endInvalid(): void {
-    for (const watch of this.#watched) {
-      if (watch.session.isValid()) continue;
-      this.#watched.delete(watch);
-      this.#parts.presence.leave(watch.session.caller);
-      watch.onEnd();
+    for (const [stream, session] of this.#watched) {
+      if (session.isValid()) continue;
+      this.unwatch(stream);
+      stream.cutOff();
     }
   }
 

@@ -49,17 +49,10 @@ export class Feeds {
       );
     }
     auditRead(this.#deps, caller, { action: 'feed', scope });
-    const { receipts } = this.#deps.access;
-    const onSnapshot = ({ cursor, notices }: FeedEvent): void =>
-      receipts.snapshotSent(
-        caller,
-        cursor,
-        notices.map(({ seq }) => seq),
-      );
     return new FeedSource((receiver) =>
       this.#closed
         ? () => {}
-        : this.#of(line).subscribe({ scope, recipientId }, args.afterSeq ?? null, receiver, onSnapshot),
+        : this.#of(line).subscribe(caller, { scope, recipientId }, args.afterSeq ?? null, receiver),
     );
   }
 

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import type { Caller } from '../access/caller.ts';
 import { type Notice, noticeChannel } from '../alerts/notice.ts';
 import { seconds } from '../base/clock.ts';
 import { Repeater } from '../base/repeater.ts';
@@ -18,8 +19,8 @@ const HEARTBEATS_PER_TURN = 100;
 
 /** A cursor, not a queue. */
 interface Subscriber {
+  caller: Caller;
   receiver: Receiver;
-  onSnapshot: (event: FeedEvent) => void;
   audience: Audience<Subscriber>;
   /** Null while it needs a snapshot. It is not kept up while `live`, when it would be the head. */
   cursor: number | null;
@@ -68,14 +69,9 @@ export class LineFeed {
   }
 
   /** Returns the function that ends the subscription. */
-  subscribe(
-    interest: Interest,
-    afterSeq: number | null,
-    receiver: Receiver,
-    onSnapshot: Subscriber['onSnapshot'],
-  ): () => void {
+  subscribe(caller: Caller, interest: Interest, afterSeq: number | null, receiver: Receiver): () => void {
     const audience = this.#audiences.of(interest);
-    const subscriber: Subscriber = { receiver, onSnapshot, audience, cursor: afterSeq, state: 'behind' };
+    const subscriber: Subscriber = { caller, receiver, audience, cursor: afterSeq, state: 'behind' };
     audience.members.add(subscriber);
     this.#resumeSoon(subscriber);
     return () => {
@@ -163,7 +159,10 @@ export class LineFeed {
       if (subscriber.state === 'gone') return;
       if (subscriber.cursor !== from) continue;
       subscriber.cursor = event.cursor;
-      if (event.type === 'SNAPSHOT') subscriber.onSnapshot(event);
+      if (event.type === 'SNAPSHOT') {
+        const seqs = event.notices.map(({ seq }) => seq);
+        this.#deps.access.receipts.snapshotSent(subscriber.caller, event.cursor, seqs);
+      }
       const isEmpty = event.type === 'NOTICES' && event.notices.length === 0;
       if (!isEmpty && !this.#send(subscriber, event)) return;
     }

@@ -2,10 +2,13 @@ import type { Duplex } from 'node:stream';
 import type { ExecutionResult } from 'graphql';
 import { CloseCode, type WebSocket as ProtocolSocket } from 'graphql-ws';
 import { WebSocket } from 'ws';
+import type { Stream } from '../access/sessions.ts';
 import { seconds } from '../base/clock.ts';
 import type { FeedEvent, Receiver } from '../feed/event.ts';
+import type { FeedSource } from '../feed/feeds.ts';
 import { LIMITS } from './limits.ts';
 import type { Feed, Results } from './operations.ts';
+import type { Renderer } from './renderers.ts';
 import type { Visit } from './visit.ts';
 
 /** Unlike 4500 and 1011, graphql-ws clients reconnect after this. */
@@ -13,18 +16,14 @@ export const TRY_AGAIN_LATER = 1013;
 /** Feeds wait for a slow reader. One that goes on asking for more without reading is dropped. */
 const MOST_UNSENT_BYTES = 16 * 2 ** 20;
 
-const AS_TEXT = { binary: false };
-const END_OF_MESSAGE = Buffer.from('}');
-const DONE = { done: true, value: undefined } as const;
 const ignore = (): void => {};
 
 /** One WebSocket, as graphql-ws wants it. A class, since there are thousands and closures weigh more. */
-export class Connection implements ProtocolSocket {
+export class Connection implements ProtocolSocket, Stream {
   readonly visit: Visit;
   readonly #socket: WebSocket;
   readonly #wire: Duplex;
   #deadline: NodeJS.Timeout | undefined;
-  #stopWatching = ignore;
   #bytesReadAtPing = -1;
 
   constructor(socket: WebSocket, wire: Duplex, visit: Visit) {
@@ -62,17 +61,14 @@ export class Connection implements ProtocolSocket {
     });
   }
 
-  /** The caller is known, so the socket may stay. */
-  keep(stopWatching: () => void): void {
-    this.release();
-    if (this.isOpen) this.#stopWatching = stopWatching;
-    else stopWatching();
-  }
-
-  release(): void {
+  /** The caller is known, or the socket has closed. */
+  cancelDeadline(): void {
     clearTimeout(this.#deadline);
     this.#deadline = undefined;
-    this.#stopWatching();
+  }
+
+  cutOff(): void {
+    this.close(CloseCode.Forbidden, 'The token is no longer valid');
   }
 
   ping(): void {
@@ -92,27 +88,28 @@ export class Connection implements ProtocolSocket {
   }
 }
 
-/** graphql-ws would serialise each event once per subscriber. So it gets an iterator that only ever ends. */
+/**
+ * graphql-ws would serialise each event once per subscriber. So it gets an iterator that never yields, and only
+ * has to `return` it. Nothing can wake its wait for `next`, so all that it holds for the wait is collected.
+ */
 class ParkedFeed implements Results, Receiver {
   readonly wire: Duplex;
   readonly #socket: WebSocket;
-  readonly #start: string;
-  readonly #feed: Feed;
+  readonly #id: string;
+  readonly #render: Renderer;
+  #unstarted: FeedSource | null;
   #stop = ignore;
-  #wake: (end: typeof DONE) => void = ignore;
 
-  constructor(socket: WebSocket, wire: Duplex, id: string, feed: Feed) {
+  constructor(socket: WebSocket, wire: Duplex, id: string, { source, render }: Feed) {
     this.wire = wire;
     this.#socket = socket;
-    this.#start = `{"id":${JSON.stringify(id)},"type":"next","payload":`;
-    this.#feed = feed;
+    this.#id = id;
+    this.#render = render;
+    this.#unstarted = source;
   }
 
   send(event: FeedEvent): void {
-    this.#socket.send(
-      Buffer.concat([Buffer.from(this.#start), this.#feed.render(event), END_OF_MESSAGE]),
-      AS_TEXT,
-    );
+    this.#socket.send(`{"id":${JSON.stringify(this.#id)},"type":"next","payload":${this.#render(event)}}`);
   }
 
   [Symbol.asyncIterator](): this {
@@ -120,13 +117,13 @@ class ParkedFeed implements Results, Receiver {
   }
 
   next(): Promise<IteratorResult<ExecutionResult>> {
-    this.#stop = this.#feed.source.start(this);
-    return new Promise((resolve) => (this.#wake = resolve));
+    this.#stop = this.#unstarted?.start(this) ?? this.#stop;
+    this.#unstarted = null;
+    return new Promise(ignore);
   }
 
   return(): Promise<IteratorResult<ExecutionResult>> {
     this.#stop();
-    this.#wake(DONE);
-    return Promise.resolve(DONE);
+    return Promise.resolve({ done: true, value: undefined });
   }
 }

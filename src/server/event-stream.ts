@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { PassThrough } from 'node:stream';
+import type { Stream } from '../access/sessions.ts';
 import { seconds } from '../base/clock.ts';
 import { refusalJson } from './errors.ts';
 import type { Feed, Results } from './operations.ts';
@@ -38,7 +39,7 @@ export function eventStream(
   }
   function start(): () => unknown {
     if ('source' in stream) {
-      return stream.source.start({ wire: body, send: (event) => send(stream.render(event).toString()) });
+      return stream.source.start({ wire: body, send: (event) => send(stream.render(event)) });
     }
     pump(stream).catch(() => response.destroy());
     return () =>
@@ -48,19 +49,20 @@ export function eventStream(
   write(COMMENT);
   const keepAlive = setInterval(() => body.writableNeedDrain || write(COMMENT), KEEP_ALIVE_MS);
   const stop = start();
-  const stopWatching =
-    visit.session &&
-    api.sessions.watch(visit.session, () => {
+  const watched: Stream = {
+    cutOff() {
       send(refusalJson('UNAUTHENTICATED', 'The token is no longer valid.'));
       complete();
-    });
+    },
+  };
+  if (visit.session) api.sessions.watch(watched, visit.session);
   api.deps.metrics.connections.inc();
 
   function release(): void {
     api.deps.metrics.connections.dec();
     clearInterval(keepAlive);
     stop();
-    stopWatching?.();
+    api.sessions.unwatch(watched);
     body.destroy();
   }
   if (response.closed) release();

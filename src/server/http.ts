@@ -55,7 +55,7 @@ async function answer(api: Api, params: GraphQLParams, { req, res }: Exchange): 
     });
   }
 
-  await visit.authenticate(api.sessions, req.headers.authorization);
+  await visit.authenticate(api.sessions.recall(req.headers.authorization));
   if (type !== 'subscription') return run(operation, params.variables, visit);
   const outcome = await subscribe(operation, params.variables, visit);
   if (!('errors' in outcome)) return { events: eventStream(api, visit, outcome, res) };

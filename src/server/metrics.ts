@@ -47,7 +47,7 @@ export function metricsRoute(deps: Deps, probes: Probes): Route {
 async function refusalOf(deps: Deps, { headers }: IncomingMessage): Promise<Refusal | null> {
   if (deps.config.metrics.public) return null;
   try {
-    const { caller } = await deps.access.sessions.authenticate(headers.authorization);
+    const { caller } = await deps.access.sessions.recall(headers.authorization);
     authorizeEverywhere(deps, caller, 'see statistics');
     return null;
   } catch (error) {

@@ -16,6 +16,8 @@ import { type Api, Visit } from './visit.ts';
 const GOING_AWAY = 1001;
 /** A peer that leaves a ping unanswered for this long is gone. */
 const PING_SECONDS = 30;
+/** Trying the same token again would not help. */
+const FINAL_REFUSALS: unknown[] = ['UNAUTHENTICATED', 'FORBIDDEN'];
 
 type SocketContext = Context<Record<string, unknown> | undefined, Connection>;
 
@@ -59,7 +61,8 @@ export function serveSockets(api: Api): SocketServer {
     socket.on('close', (code) => {
       metrics.connections.dec();
       group?.delete(connection);
-      connection.release();
+      connection.cancelDeadline();
+      api.sessions.unwatch(connection);
       closed(code).catch((err: unknown) => log.error({ err }, 'A subscription did not end cleanly'));
     });
   }
@@ -82,14 +85,14 @@ async function admit({ sessions }: Api, context: SocketContext): Promise<void> {
   const { extra: connection, connectionParams: params } = context;
   const { visit } = connection;
   const authorization = params?.authorization ?? params?.Authorization;
-  await visit.authenticate(sessions, typeof authorization === 'string' ? authorization : undefined);
+  // graphql-ws would keep the token for as long as the socket.
+  Object.assign(context, { connectionParams: undefined });
+  await visit.authenticate(sessions.check(typeof authorization === 'string' ? authorization : undefined));
+  if (!connection.isOpen) return;
   if (visit.session) {
-    connection.keep(
-      sessions.watch(visit.session, () =>
-        connection.close(CloseCode.Forbidden, 'The token is no longer valid'),
-      ),
-    );
-  } else if (presentError(visit.refusal, visit.deps.log).extensions.code !== 'UNAUTHENTICATED') {
+    connection.cancelDeadline();
+    sessions.watch(connection, visit.session);
+  } else if (!FINAL_REFUSALS.includes(presentError(visit.refusal, visit.deps.log).extensions.code)) {
     connection.close(TRY_AGAIN_LATER, 'The token cannot be checked now');
   }
 }
@@ -109,8 +112,6 @@ async function start(
   }
   const operation = prepare(request, visit);
   if ('errors' in operation) return operation.errors;
-  // graphql-ws keeps the request as long as the subscription. This way all sockets share one copy of its text.
-  Object.assign(request, { query: operation.query });
   const { document, definition } = operation;
   const args = { schema, document, operationName: definition.name?.value, contextValue: visit };
   if (definition.operation !== 'subscription') {

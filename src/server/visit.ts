@@ -33,9 +33,9 @@ export class Visit implements Context {
     return this.session.caller;
   }
 
-  async authenticate(sessions: Sessions, authorization: string | undefined): Promise<void> {
+  async authenticate(session: Promise<Session>): Promise<void> {
     try {
-      this.session = await sessions.authenticate(authorization);
+      this.session = await session;
     } catch (error) {
       this.refusal = error;
     }
