@@ -4,7 +4,7 @@ import type { Notice } from '../alerts/notice.ts';
 import { MAX_PAGE } from '../base/page.ts';
 import type { Sql } from '../db/tables.ts';
 import { type Audience, type Interest, wants } from './audiences.ts';
-import type { FeedEvent } from './event.ts';
+import { FeedEvent } from './event.ts';
 import type { Mirror } from './mirror.ts';
 
 /** Leaves most of the database's connections to other work, however many terminals are far behind. */
@@ -43,17 +43,17 @@ export class CatchUp {
 
   #snapshot(interest: Interest): FeedEvent {
     const notices = [...this.#mirror.shown.values()].filter((notice) => wants(interest, notice));
-    return { type: 'SNAPSHOT', cursor: this.#mirror.head, notices, status: null };
+    return new FeedEvent('SNAPSHOT', this.#mirror.head, notices);
   }
 
   #replay(interest: Interest, cursor: number): FeedEvent | Promise<FeedEvent> {
     const { head } = this.#mirror;
-    const page = (found: Notice[]): FeedEvent => ({
-      type: 'NOTICES',
-      cursor: found[MAX_PAGE - 1]?.seq ?? head,
-      notices: found.slice(0, MAX_PAGE).filter((notice) => wants(interest, notice)),
-      status: null,
-    });
+    const page = (found: Notice[]): FeedEvent =>
+      new FeedEvent(
+        'NOTICES',
+        found[MAX_PAGE - 1]?.seq ?? head,
+        found.slice(0, MAX_PAGE).filter((notice) => wants(interest, notice)),
+      );
     const recent = this.#mirror.after(cursor);
     if (recent) return page(recent.filter((notice) => wants(interest, notice)));
 

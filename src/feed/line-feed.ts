@@ -7,7 +7,7 @@ import type { Deps } from '../deps.ts';
 import { type LineStatus, readLineStatus } from '../stays/health.ts';
 import { type Audience, Audiences, type Interest } from './audiences.ts';
 import { CatchUp } from './catch-up.ts';
-import type { FeedEvent, Receiver } from './event.ts';
+import { FeedEvent, type Receiver } from './event.ts';
 import { Mirror } from './mirror.ts';
 
 const CHECK_MS = seconds(1);
@@ -43,7 +43,9 @@ export class LineFeed {
   readonly #listening: Promise<() => void>;
   /** Those that go on after the next good check. */
   readonly #waiting = new Set<Subscriber>();
-  #heartbeat: (FeedEvent & { status: LineStatus }) | null = null;
+  #status: LineStatus | null = null;
+  /** Of that status. It is made again when the head has moved. */
+  #heartbeat: FeedEvent | null = null;
   #heartbeatsSentAt: number;
   #restUntil = 0;
   #failing = false;
@@ -118,8 +120,9 @@ export class LineFeed {
   }
 
   #noteStatus(status: LineStatus): void {
-    const changed = this.#heartbeat !== null && healthOf(this.#heartbeat.status) !== healthOf(status);
-    this.#heartbeat = { type: 'HEARTBEAT', cursor: this.#mirror.head, notices: [], status };
+    const changed = this.#status !== null && healthOf(this.#status) !== healthOf(status);
+    this.#status = status;
+    this.#heartbeat = null;
     const now = this.#deps.clock.now();
     // Checks come a second apart, and the clock may be set back.
     if (changed || Math.abs(now - this.#heartbeatsSentAt) > HEARTBEAT_MS - CHECK_MS / 2) {
@@ -137,12 +140,10 @@ export class LineFeed {
   }
 
   #sendHeartbeat(subscriber: Subscriber): void {
-    if (!this.#heartbeat) return;
+    if (!this.#status) return;
     const { head } = this.#mirror;
-    const { cursor, status } = this.#heartbeat;
-    if (cursor !== head || status.headSeq !== head) {
-      this.#heartbeat = { ...this.#heartbeat, cursor: head, status: { ...status, headSeq: head } };
-    }
+    if (this.#heartbeat?.cursor !== head)
+      this.#heartbeat = new FeedEvent('HEARTBEAT', head, [], { ...this.#status, headSeq: head });
     this.#send(subscriber, this.#heartbeat);
   }
 
@@ -172,7 +173,7 @@ export class LineFeed {
 
   #fanOut(batch: Notice[]): void {
     for (const [audience, notices] of this.#audiences.share(batch)) {
-      const event: FeedEvent = { type: 'NOTICES', cursor: this.#mirror.head, notices, status: null };
+      const event = new FeedEvent('NOTICES', this.#mirror.head, notices);
       for (const subscriber of audience.members)
         if (subscriber.state === 'live') this.#send(subscriber, event);
     }

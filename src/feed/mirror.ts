@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { allNotices, readAfter, readBounds, readUnresolved } from '../alerts/notice-store.ts';
 import type { Notice } from '../alerts/notice.ts';
 import type { Sql } from '../db/tables.ts';
@@ -5,6 +6,8 @@ import type { Sql } from '../db/tables.ts';
 /** A reconnect from no further back than this is served from memory. */
 export const RING_SIZE = 4000;
 const REPAIR_PAGE = 500;
+/** News follows its commit. Only when the bus has been quiet for this long is the rest read from the database. */
+const QUIET_MS = 20;
 /** A write to a socket costs more than what it carries. So after a busy batch, the next gathers for a moment. */
 const GATHERING = { timesTheWork: 8, mostMs: 150 };
 
@@ -30,6 +33,7 @@ export class Mirror {
   readonly #early = new Map<number, Notice>();
   #ring: Notice[] = [];
   #state: 'empty' | 'following' | 'stale' = 'empty';
+  #newestHeard = 0;
   #advanceIsDue = false;
   #gatherUntil = 0;
 
@@ -41,7 +45,7 @@ export class Mirror {
 
   /** Takes news in any order, any number of times. What comes within one turn goes out as one batch. */
   hear(notices: Notice[]): void {
-    for (const notice of notices) if (notice.seq > this.head) this.#early.set(notice.seq, notice);
+    this.#take(notices);
     if (this.#advanceIsDue) return;
     this.#advanceIsDue = true;
     const advance = (): void => {
@@ -59,21 +63,21 @@ export class Mirror {
 
   /** Reads what the bus has not brought. Never run two at once. */
   async sync(): Promise<void> {
-    // News follows its commit, so the database has all of these.
-    this.#early.clear();
     if (this.#state !== 'following') await this.#load();
-    const known = this.head;
+    const [known, heard] = [this.head, this.#newestHeard];
     const { headSeq, purgedSeq } = await readBounds(this.#sql, this.#line);
     this.purged = purgedSeq;
     if (headSeq < known) return this.#replace();
+    // News of what the database lacks is from a log that it no longer holds.
+    if (headSeq < heard) this.#forgetNews();
+    await this.#untilQuiet(headSeq);
+    this.#advance();
     while (this.head < headSeq) {
       const after = this.head;
-      const missed = await readAfter(allNotices(this.#sql, this.#line), after, REPAIR_PAGE);
-      for (const notice of missed) if (notice.seq > this.head) this.#early.set(notice.seq, notice);
+      this.#take(await readAfter(allNotices(this.#sql, this.#line), after, REPAIR_PAGE));
       this.#advance();
       if (this.head === after) return this.#replace();
     }
-    this.#advance();
   }
 
   /** Every notice after the cursor, or null if the ring does not reach that far back. */
@@ -82,12 +86,32 @@ export class Mirror {
     return this.#ring[start]?.seq === cursor + 1 ? this.#ring.slice(start) : null;
   }
 
+  #take(notices: Notice[]): void {
+    for (const notice of notices) {
+      if (notice.seq > this.head) this.#early.set(notice.seq, notice);
+      this.#newestHeard = Math.max(this.#newestHeard, notice.seq);
+    }
+  }
+
+  #forgetNews(): void {
+    this.#early.clear();
+    this.#newestHeard = 0;
+  }
+
+  async #untilQuiet(headSeq: number): Promise<void> {
+    for (let heard = -1; heard < this.#newestHeard && Math.max(this.head, this.#newestHeard) < headSeq;) {
+      heard = this.#newestHeard;
+      await sleep(QUIET_MS);
+    }
+  }
+
   async #replace(): Promise<void> {
     this.#state = 'stale';
     await this.sync();
   }
 
   async #load(): Promise<void> {
+    this.#forgetNews();
     const { headSeq, notices } = await readUnresolved(this.#sql, this.#line);
     const upToHead = allNotices(this.#sql, this.#line).where('seq', '<=', headSeq);
     this.#ring = await readAfter(upToHead, headSeq - RING_SIZE, RING_SIZE);

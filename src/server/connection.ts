@@ -4,11 +4,10 @@ import { CloseCode, type WebSocket as ProtocolSocket } from 'graphql-ws';
 import { WebSocket } from 'ws';
 import type { Stream } from '../access/sessions.ts';
 import { seconds } from '../base/clock.ts';
-import type { FeedEvent, Receiver } from '../feed/event.ts';
+import type { FeedEvent, Receiver, Renderer } from '../feed/event.ts';
 import type { FeedSource } from '../feed/feeds.ts';
 import { LIMITS } from './limits.ts';
 import type { Feed, Results } from './operations.ts';
-import type { Renderer } from './renderers.ts';
 import type { Visit } from './visit.ts';
 
 /** Unlike 4500 and 1011, graphql-ws clients reconnect after this. */
@@ -96,20 +95,21 @@ class ParkedFeed implements Results, Receiver {
   readonly wire: Duplex;
   readonly #socket: WebSocket;
   readonly #id: string;
-  readonly #render: Renderer;
+  readonly #renderer: Renderer;
   #unstarted: FeedSource | null;
   #stop = ignore;
 
-  constructor(socket: WebSocket, wire: Duplex, id: string, { source, render }: Feed) {
+  constructor(socket: WebSocket, wire: Duplex, id: string, { source, renderer }: Feed) {
     this.wire = wire;
     this.#socket = socket;
     this.#id = id;
-    this.#render = render;
+    this.#renderer = renderer;
     this.#unstarted = source;
   }
 
   send(event: FeedEvent): void {
-    this.#socket.send(`{"id":${JSON.stringify(this.#id)},"type":"next","payload":${this.#render(event)}}`);
+    const payload = event.renderedBy(this.#renderer);
+    this.#socket.send(`{"id":${JSON.stringify(this.#id)},"type":"next","payload":${payload}}`);
   }
 
   [Symbol.asyncIterator](): this {

@@ -39,7 +39,7 @@ export function eventStream(
   }
   function start(): () => unknown {
     if ('source' in stream) {
-      return stream.source.start({ wire: body, send: (event) => send(stream.render(event)) });
+      return stream.source.start({ wire: body, send: (event) => send(event.renderedBy(stream.renderer)) });
     }
     pump(stream).catch(() => response.destroy());
     return () =>

@@ -11,12 +11,13 @@ import {
 } from 'graphql';
 import { type CompiledQuery, compileQuery, isCompiledQuery } from 'graphql-jit';
 import { LRUCache } from 'lru-cache';
+import type { Renderer } from '../feed/event.ts';
 import { FeedSource } from '../feed/feeds.ts';
 import type { Context } from '../schema/context.ts';
 import { schema } from '../schema/index.ts';
 import { presentError } from './errors.ts';
 import { checkVariables, parseWithinLimits } from './limits.ts';
-import { type Renderer, rendererFor } from './renderers.ts';
+import { rendererFor } from './renderers.ts';
 
 const MOST_ERRORS = 10;
 /** Compiling costs as much as several runs, so text that comes only once or twice is interpreted. */
@@ -43,7 +44,7 @@ export interface Failure {
 
 export interface Feed {
   source: FeedSource;
-  render: Renderer;
+  renderer: Renderer;
 }
 
 export type Results = AsyncIterableIterator<ExecutionResult>;
@@ -117,7 +118,7 @@ export async function subscribe(
       contextValue,
       variableValues,
     });
-    if (source instanceof FeedSource) return { source, render: rendererFor(operation, variableValues) };
+    if (source instanceof FeedSource) return { source, renderer: rendererFor(operation, variableValues) };
     if (!(Symbol.asyncIterator in source)) return failure(source.errors ?? [], contextValue);
     return resultsOf(source[Symbol.asyncIterator](), contextValue, (event) =>
       run(operation, variableValues, contextValue, event),

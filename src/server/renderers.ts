@@ -9,11 +9,8 @@ import {
 } from 'graphql';
 import { compileQuery, isCompiledQuery } from 'graphql-jit';
 import { LRUCache } from 'lru-cache';
-import type { FeedEvent } from '../feed/event.ts';
+import type { Renderer } from '../feed/event.ts';
 import { schema } from '../schema/index.ts';
-
-/** The JSON of an event's execution result. */
-export type Renderer = (event: FeedEvent) => string;
 
 interface Subscription {
   document: DocumentNode;
@@ -66,14 +63,6 @@ function compileRenderer(document: DocumentNode, variables: Record<string, unkno
   const compiled = compileQuery(schema, document);
   if (!isCompiledQuery(compiled))
     throw new Error('A feed selection did not compile', { cause: compiled.errors?.[0] });
-  const rendered = new WeakMap<FeedEvent, string>();
-  return (event) => {
-    let json = rendered.get(event);
-    if (!json) {
-      // With no context, no field can depend on who is looking.
-      json = JSON.stringify(compiled.query(event, null, variables));
-      rendered.set(event, json);
-    }
-    return json;
-  };
+  // With no context, no field can depend on who is looking.
+  return (event) => JSON.stringify(compiled.query(event, null, variables));
 }
