@@ -6,6 +6,7 @@ import { setStage } from './support/stage.ts';
 import { connectAll } from './support/terminals.ts';
 
 const BEHIND = 20;
+const IDLE_SECONDS = 5;
 
 export async function crowd({ instances }) {
   const rows = [];
@@ -51,6 +52,9 @@ async function reconnect(stage, urls, cursor) {
     Number((await sql`show global status like 'Questions'`.execute(stage.db.sql)).rows[0].Value);
   await stage.commit(stage.draft(Array.from({ length: BEHIND }, () => stage.places).flat()));
   await sleep(3000);
+  const idleFrom = await queries();
+  await sleep(IDLE_SECONDS * 1000);
+  const idleRate = ((await queries()) - idleFrom - 1) / IDLE_SECONDS;
 
   const [start, before] = [performance.now(), await queries()];
   using terminals = await connectAll(stage, stage.servers.Wardbell.protocol, urls, {
@@ -58,8 +62,13 @@ async function reconnect(stage, urls, cursor) {
     atOnce: Infinity,
   });
   await terminals.untilDelivered(BEHIND * stage.terminals.length);
+  const seconds = (performance.now() - start) / 1000;
+  // Presence is written within a second.
+  await sleep(Math.ceil(seconds + 1) * 1000 - (performance.now() - start));
+  const made = (await queries()) - before - 1;
   return {
-    'caught up in s': round((performance.now() - start) / 1000),
-    'database queries': (await queries()) - before,
+    'caught up in s': round(seconds),
+    'database queries': made,
+    'more than when idle': round(made - idleRate * Math.ceil(seconds + 1), 0),
   };
 }

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Caller } from '../access/caller.ts';
 import { type Notice, noticeChannel } from '../alerts/notice.ts';
 import { seconds } from '../base/clock.ts';
@@ -11,8 +11,8 @@ import { FeedEvent, type Receiver } from './event.ts';
 import { Mirror } from './mirror.ts';
 
 const CHECK_MS = seconds(1);
-/** The more subscribers one check has served, the longer the next waits for more, so a storm makes few queries. */
-const REST_MS = { each: 3, most: 150 };
+/** More subscribers than this, in a second or two, are a storm. */
+const MOST_IN_CALM = 50;
 const HEARTBEAT_MS = seconds(15);
 /** Between these many heartbeats, notices get their turn. */
 const HEARTBEATS_PER_TURN = 100;
@@ -47,7 +47,9 @@ export class LineFeed {
   /** Of that status. It is made again when the head has moved. */
   #heartbeat: FeedEvent | null = null;
   #heartbeatsSentAt: number;
-  #restUntil = 0;
+  #checkedAt = -Infinity;
+  /** Of late: it halves every second. */
+  #arrivals = 0;
   #failing = false;
   #closed = false;
 
@@ -65,6 +67,7 @@ export class LineFeed {
       this.#mirror.hear(notices),
     );
     this.#timer = setInterval(() => {
+      this.#arrivals /= 2;
       this.#catchUp.forget();
       void this.#checker.run();
     }, CHECK_MS);
@@ -89,20 +92,22 @@ export class LineFeed {
     (await this.#listening)();
   }
 
-  /** The database is asked first: this process may be behind the one that the subscriber last heard from. */
+  /**
+   * The database is asked first: this process may be behind the one that the subscriber last heard from.
+   * A storm makes do with the regular checks, so that its size does not reach the database.
+   */
   #resumeSoon(subscriber: Subscriber): void {
     if (subscriber.state === 'gone') return;
+    const makesDo = ++this.#arrivals > MOST_IN_CALM && performance.now() - this.#checkedAt < 2 * CHECK_MS;
+    if (makesDo && (subscriber.cursor ?? 0) <= this.#mirror.head) return void this.#bringUp(subscriber);
     this.#waiting.add(subscriber);
-    void this.#checker.run();
+    if (!makesDo) void this.#checker.run();
   }
 
   /** Brings what the bus lost. If it fails, there is no heartbeat, and terminals soon show that they are offline. */
   async #check(): Promise<void> {
-    const rest = this.#restUntil - performance.now();
-    if (rest > 0) await sleep(rest);
     if (this.#closed) return;
     const waiting = [...this.#waiting];
-    this.#restUntil = performance.now() + Math.min(REST_MS.most, REST_MS.each * waiting.length);
     try {
       await this.#mirror.sync();
       this.#noteStatus(await readLineStatus(this.#deps, this.#line));
@@ -110,6 +115,7 @@ export class LineFeed {
       return this.#noteFailure(err);
     }
     this.#failing = false;
+    this.#checkedAt = performance.now();
     for (const subscriber of waiting) if (this.#waiting.delete(subscriber)) void this.#bringUp(subscriber);
   }
 

@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { expect, test } from 'vitest';
+import { WebSocket } from 'ws';
 import { NOTICE_FIELDS } from '../support/client.ts';
 import { acknowledge, refusalOf, startHospital } from '../support/hospital.ts';
 
@@ -154,6 +156,50 @@ test('subscriptions that are dropped, some during their replay, leave nothing be
   for (const feed of feeds) feed.close();
 
   await expect.poll(() => connections(hospital)).toBe(0);
+});
+
+test('in a storm of subscribers each is brought up from its own cursor, and then hears what is new', async () => {
+  await using hospital = await startHospital();
+  const terminal = await hospital.terminal();
+  await ring(hospital, 'W1', 'W2', 'W1');
+  await terminal.feed().ready();
+  const cursors = [undefined, 0, 1, 3, 99];
+  const expected = ['SNAPSHOT 1,3,4', 'NOTICES 1,3,4', 'NOTICES 3,4', 'HEARTBEAT 4', 'SNAPSHOT 1,3,4'];
+
+  const feeds = await Promise.all(
+    Array.from({ length: 150 }, (_, index) => terminal.feed({ afterSeq: cursors[index % 5] }).ready()),
+  );
+  await ring(hospital, 'W1');
+  await Promise.all(feeds.map((feed) => feed.next({ seq: 4 })));
+
+  expect(feeds.map(({ events, notices }) => `${events[0].type} ${seqsOf(notices)}`)).toEqual(
+    feeds.map((_, index) => expected[index % 5]),
+  );
+});
+
+test('a feed that its client completes stops, and leaves its id free', async () => {
+  await using hospital = await startHospital();
+  const { token } = await hospital.terminal();
+  const socket = new WebSocket(`${hospital.url}/graphql`, 'graphql-transport-ws');
+  const heard = [];
+  socket.on('message', (text) => heard.push(JSON.parse(text).payload?.data));
+  const send = (message) => socket.send(JSON.stringify(message));
+  const subscribe = (alias) =>
+    send({ id: '1', type: 'subscribe', payload: { query: `subscription { ${alias}: feed { type } }` } });
+  await once(socket, 'open');
+  send({ type: 'connection_init', payload: { authorization: `Bearer ${token}` } });
+  await once(socket, 'message');
+  subscribe('first');
+  await expect.poll(() => heard).toContainEqual({ first: { type: 'HEARTBEAT' } });
+
+  send({ id: '1', type: 'complete' });
+  subscribe('second');
+  await expect.poll(() => heard).toContainEqual({ second: { type: 'HEARTBEAT' } });
+  await ring(hospital, 'W1');
+
+  await expect.poll(() => heard).toContainEqual({ second: { type: 'NOTICES' } });
+  expect(heard).not.toContainEqual({ first: { type: 'NOTICES' } });
+  socket.close();
 });
 
 test('operators see which terminals are online', async () => {
