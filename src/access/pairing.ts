@@ -25,7 +25,7 @@ export async function issueTerminalToken(deps: Deps, address: string, input: Cla
   const claim = checkInput(claimSchema, input);
   const terminal = find(deps, claim) ?? (await directory.refresh().then(() => find(deps, claim)));
   if (!terminal || (terminal.mac === null && !(await bind(deps, terminal, claim.mac, address)))) {
-    throw (await attempts.fail(address))
+    throw (await attempts.fail(address, hashLicence(claim.license)))
       ? new Refusal(
           'RATE_LIMITED',
           'Too many licences were refused from this address. Try again in a minute.',
@@ -55,7 +55,7 @@ function find({ access, config }: Deps, { license, mac, productLine }: Claim): K
 /** Of two devices that bring a new licence at the same moment, one gets it. */
 async function bind(deps: Deps, known: KnownTerminal, mac: string, address: string): Promise<boolean> {
   // A hospital's licence may be short, and with no MAC beside it, guessing it would be enough.
-  if (known.origin === 'LICENCE_TABLE' && (await deps.access.attempts.exhausted(address))) return false;
+  if (known.origin === 'LICENCE_TABLE' && (await deps.access.attempts.isGuessing(address))) return false;
   return deps.access.directory.change(async (tx) => {
     const terminal = await tx.em.findOneOrFail(Terminal, known.id);
     if (terminal.mac === null) {

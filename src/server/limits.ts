@@ -29,6 +29,13 @@ export const LIMITS = {
 
 /** A top-level field goes to the database. Any other only reads what that brought. */
 const ROOT_FIELD_COST = 1000;
+/** These read many rows, and have no page size that would show it. */
+const HEAVY_FIELD_COSTS = new Map([
+  ['vitalTrends', 20_000],
+  ['patientTimeline', 20_000],
+  ['stats', 10_000],
+  ['statsCsv', 10_000],
+]);
 
 const tooMuch = (what: string): Refusal => new Refusal('BAD_USER_INPUT', `The request ${what}.`);
 
@@ -128,7 +135,7 @@ class Meter {
     const path = `${at.path}.${(field.alias ?? field.name).value}`;
     const repeats = (this.#repeats.get(path) ?? 0) + 1;
     this.#repeats.set(path, repeats);
-    this.#cost += at.depth === 1 ? ROOT_FIELD_COST : at.times;
+    this.#cost += at.depth === 1 ? (HEAVY_FIELD_COSTS.get(field.name.value) ?? ROOT_FIELD_COST) : at.times;
     if (at.depth > LIMITS.depth) throw tooMuch(`is nested more than ${LIMITS.depth} deep`);
     if (field.alias && ++this.#aliases > LIMITS.aliases)
       throw tooMuch(`has more than ${LIMITS.aliases} aliases`);

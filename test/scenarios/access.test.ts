@@ -96,6 +96,25 @@ test('the hospital’s own licences work, outlast an outage of their table, and 
   expect((await second.request(ME)).me.wards).toEqual(['W2']);
 });
 
+test('a terminal that keeps sending a wrong licence locks out no new one, but guessing is no way in', async () => {
+  await using hospital = await startHospital({
+    config({ source }) {
+      const query = "SELECT column1 AS license, 'ICU' AS product_line FROM (VALUES ('11'), ('12'))";
+      return { auth: { licences: { url: source.configOf('ICU').url, timeZone: 'UTC', query } } };
+    },
+  });
+  const signIn = (license) => hospital.tokenFor({ license, mac: MAC, productLine: 'ICU' });
+
+  for (let tries = 0; tries < 15; tries++) await refusalOf(signIn('mistyped'));
+  expect(await signIn('11')).toEqual(expect.any(String));
+
+  for (let guess = 0; guess <= 10; guess++) await refusalOf(signIn(String(guess)));
+  expect(await refusalOf(signIn('12'))).toBe('RATE_LIMITED');
+  expect(await signIn('11')).toEqual(expect.any(String));
+  await hospital.advance(61);
+  expect(await signIn('12')).toEqual(expect.any(String));
+});
+
 test('people sign in at the hospital’s provider, through a rotation of its keys', async () => {
   await using signOn = await startSignOn({
     nurse: { name: 'Nurse', groups: ['nursing'], wards: 'W1' },
@@ -111,7 +130,9 @@ test('people sign in at the hospital’s provider, through a rotation of its key
     lines: ['ICU'],
     wards: ['W1'],
   });
-  expect(await refusalOf((await signIn('visitor')).request(ME))).toBe('FORBIDDEN');
+  const visitor = await signIn('visitor');
+  for (const transport of ['http', 'ws'])
+    expect(await refusalOf(visitor.request(ME, {}, { transport }))).toBe('FORBIDDEN');
   expect(await refusalOf((await signIn('nurse', { resource: 'urn:other' })).request(ME))).toBe(
     'UNAUTHENTICATED',
   );

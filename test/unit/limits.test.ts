@@ -30,6 +30,7 @@ test.each([
     'costs',
     `query ($n: Int) { ${times(7, (i) => `p${i}: notices(first: $n) { nodes { ${NOTICE_FIELDS} } }`)} }`,
   ],
+  ['costs', `{ ${times(3, (i) => `t${i}: vitalTrends(patientKeys: []) { patientKey }`)} }`],
   ['words', `{ a(list: [${times(LIMITS.tokens, () => '1')}]) }`],
 ])('a request past a limit is refused with the word "%s"', (word, query) => {
   expect(() => parseWithinLimits(query)).toThrow(
