@@ -89,7 +89,8 @@ export async function run(
   const { document, definition } = operation;
   const operationName = definition.name?.value;
   try {
-    if (operation.runs++ === RUNS_BEFORE_COMPILING) {
+    // graphql-jit drops variables inside a JSON literal, which only mutations take.
+    if (definition.operation !== 'mutation' && operation.runs++ === RUNS_BEFORE_COMPILING) {
       const compiled = compileQuery(schema, document, operationName);
       if (isCompiledQuery(compiled)) operation.compiled = compiled;
     }

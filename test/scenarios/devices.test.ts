@@ -33,6 +33,17 @@ test('an alarm rings where it is, rises with its diagnosis, and ends when acknow
   await feed.next({ event: 'RESOLVED' });
 });
 
+test('a gateway may write its alarm in the query, with variables inside, any number of times', async () => {
+  await using hospital = await startWithDevices();
+  const fields = Object.entries(alarmOf('', { wardCode: 'W1' }))
+    .filter(([name, value]) => name !== 'alarmId' && typeof value !== 'object')
+    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+  const query = `mutation ($id: String) { reportDeviceAlarm(alarm: { alarmId: $id, ${fields.join(', ')} }) { alarmId } }`;
+
+  for (const id of ['a1', 'a2', 'a3', 'a4'])
+    expect((await hospital.admin.request(query, { id })).reportDeviceAlarm.alarmId).toBe(id);
+});
+
 test('a repeat returns the first task, and one with other content is flagged', async () => {
   await using hospital = await startWithDevices();
   const first = await report(hospital.admin, alarmOf('a1'));
