@@ -1,5 +1,6 @@
-import type { EntityName, FilterQuery, Primary } from '@mikro-orm/core';
+import type { EntityDictionary, EntityName, Primary } from '@mikro-orm/core';
 import type { EntityManager } from '@mikro-orm/sql';
+import type { Kysely } from 'kysely';
 
 /** Those that exist, by id. Entities that the transaction has already loaded or created cost no query. */
 export async function findByIds<Entity extends { id: string }>(
@@ -15,9 +16,11 @@ export async function findByIds<Entity extends { id: string }>(
     if (loaded) found.set(id, loaded);
     else missing.push(id);
   }
-  if (missing.length > 0) {
-    const rows = await em.find(entity, { id: { $in: missing } } as unknown as FilterQuery<Entity>);
-    for (const row of rows) found.set(row.id, row);
-  }
+  if (missing.length === 0) return found;
+  // Every analysis comes this way, and `em.find` takes longer to build this query than the database to answer it.
+  const sql = em.getKysely() as unknown as Kysely<Record<string, { id: string }>>;
+  const { tableName } = em.getMetadata(entity);
+  for (const row of await sql.selectFrom(tableName).selectAll().where('id', 'in', missing).execute())
+    found.set(row.id, em.map(entity, row as EntityDictionary<Entity>));
   return found;
 }

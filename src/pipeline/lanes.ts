@@ -1,5 +1,4 @@
 import { EventEmitter } from 'node:events';
-import { LockMode } from '@mikro-orm/core';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Clock } from '../base/clock.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../config/settings.ts';
@@ -96,7 +95,7 @@ export class Lanes extends EventEmitter<{ issued: [lane: string] }> {
 
   /** Locks a lane from within a transaction. Devices may join a line; a line never joins another lane. */
   async join(tx: Transaction, name: string): Promise<LaneTransaction> {
-    const lane = await tx.em.findOneOrFail(LaneState, { name }, { lockMode: LockMode.PESSIMISTIC_WRITE });
+    const lane = await this.#lock(tx, name);
     const woken = new Set<string>();
     tx.afterCommit(() => woken.forEach((issuedTo) => this.emit('issued', issuedTo)));
     return {
@@ -106,6 +105,13 @@ export class Lanes extends EventEmitter<{ issued: [lane: string] }> {
       now: this.#clock.now(),
       wakeRelay: (issuedTo) => void woken.add(issuedTo),
     };
+  }
+
+  /** SQLite has one writer at a time, and no row locks. */
+  async #lock({ em, sql }: Transaction, name: string): Promise<LaneState> {
+    const query = sql.selectFrom('lane').selectAll().where('name', '=', name);
+    const row = await (this.#db.dialect === 'mysql' ? query.forUpdate() : query).executeTakeFirstOrThrow();
+    return em.getUnitOfWork().getById(LaneState, name) ?? em.map(LaneState, row as object);
   }
 
   #entry(name: string): Entry {
