@@ -8,13 +8,24 @@ import { idlePoll } from './idle-poll.ts';
 import { ingest } from './ingest.ts';
 import { latency, scale } from './latency.ts';
 import { limits } from './limits.ts';
-import { operations } from './operations.ts';
+import { commands, operations, pages } from './operations.ts';
 import { soak } from './soak.ts';
 import { throughput } from './throughput.ts';
 import { unread } from './unread.ts';
 
 const USUAL = { 'fan-out': fanOut, memory, unread, throughput, scale, crowd };
-const ALL = { ...USUAL, latency, ingest, operations, limits, 'idle-poll': idlePoll, history, soak };
+const ALL = {
+  ...USUAL,
+  latency,
+  ingest,
+  operations,
+  pages,
+  commands,
+  limits,
+  'idle-poll': idlePoll,
+  history,
+  soak,
+};
 
 const command = new Command('./run bench')
   .addArgument(new Argument('[benchmarks...]').choices(Object.keys(ALL)).default(Object.keys(USUAL)))

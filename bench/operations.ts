@@ -1,16 +1,22 @@
 // Every operation with all that it can select, on each transport, as the hospital grows. The slowest come first.
+import { join } from 'node:path';
 import { createClient } from 'graphql-ws';
+import { createConnection } from 'mysql2/promise';
 import { WebSocket } from 'ws';
 import { until } from '../test/chaos/waiting.ts';
 import { alarmOf, report } from '../test/support/alarms.ts';
 import { connectClient } from '../test/support/client.ts';
+import { run } from '../test/support/command.ts';
 import { OPERATIONS, requestFor } from '../test/support/operations.ts';
 import { median, round, timeEach } from './support/measure.ts';
+import { WARDBELL } from './support/server.ts';
 import { ABNORMAL, startSite } from './support/site.ts';
+
+const SIZES = [200, 1000, 10_000];
 
 export async function operations() {
   const rows = new Map(OPERATIONS.map(({ kind, field }) => [field, { operation: `${kind} ${field.name}` }]));
-  for (const patients of [200, 1000, 10_000]) {
+  for (const patients of SIZES) {
     await using site = await startSite({ patients, settings: { analyzerConcurrency: 50 } });
     const { url } = site.server;
     const token = site.storage.env.WARDBELL_ADMIN_TOKEN;
@@ -43,6 +49,73 @@ export async function operations() {
     await socket.dispose();
   }
   return [...rows.values()].toSorted((one, other) => other['http 10000'] - one['http 10000']);
+}
+
+/** The database queries of each paged list. Jobs add their own now and then, so the fewest of 15 tries counts. */
+export async function pages() {
+  await using site = await startSite({ patients: 1000, settings: { analyzerConcurrency: 50 } });
+  using admin = connectClient(site.server.url, site.storage.env.WARDBELL_ADMIN_TOKEN);
+  const subjects = await fillWithWork(site, admin);
+  for (const { kind, field } of OPERATIONS.filter(({ field }) => /^(register|createApi)/.test(field.name))) {
+    const { query, variables } = requestFor({ kind, field }, subjects);
+    for (let count = 0; count < 100; count++) await admin.request(query, variables);
+  }
+  const db = await createConnection(site.storage.env.DATABASE_URL);
+  const queries = async () => Number((await db.query("show global status like 'Questions'"))[0][0].Value);
+  const rows = [];
+  for (const operation of OPERATIONS.filter(({ field }) => field.args.some(({ name }) => name === 'first'))) {
+    const row = { list: operation.field.name };
+    for (const first of [2, 100]) {
+      const { query, variables } = requestFor(operation, { ...subjects, first });
+      const counts = [];
+      while (counts.length < 15) {
+        const before = await queries();
+        row.items = (await admin.request(query, variables))[row.list].nodes.length;
+        counts.push((await queries()) - before - 1);
+      }
+      row[`queries for ${first}`] = Math.min(...counts);
+    }
+    rows.push(row);
+  }
+  await db.end();
+  return rows;
+}
+
+/** Seconds from start to exit, on the embedded profile. */
+export async function commands() {
+  const rows = new Map();
+  for (const patients of SIZES) {
+    await using site = await startSite({
+      patients,
+      profile: 'embedded',
+      settings: { analyzerConcurrency: 50 },
+    });
+    const { folder, env } = site.storage;
+    using admin = connectClient(site.server.url, env.WARDBELL_ADMIN_TOKEN);
+    await fillWithWork(site, admin);
+    await site.server[Symbol.asyncDispose]();
+    const copy = join(folder, 'copy.sqlite');
+    for (const args of [
+      ['--help'],
+      ['check'],
+      ['migrate'],
+      ['rebuild-stats'],
+      ['backup', copy],
+      ['restore', copy],
+    ]) {
+      const [command] = args;
+      const WARDBELL_DATA = command === 'restore' ? join(folder, 'restored') : folder;
+      const [ms] = await timeEach(1, async () => {
+        const { code, stdout, stderr } = await run(process.execPath, [WARDBELL, ...args], {
+          env: { ...env, WARDBELL_DATA },
+        });
+        // The site's account may write, which `check` rightly fails.
+        if (code !== 0 && !stdout.includes('passed.')) throw new Error(`${command} failed: ${stderr}`);
+      });
+      rows.set(command, { command, ...rows.get(command), [`s at ${patients}`]: round(ms / 1000, 2) });
+    }
+  }
+  return [...rows.values()];
 }
 
 /** Everyone has been analysed, and one in ten has an alert. */

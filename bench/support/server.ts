@@ -5,7 +5,7 @@ import { request } from 'undici';
 import { stringify } from 'yaml';
 import { freePort, launch } from '../../scripts/services/index.ts';
 
-const WARDBELL = join(import.meta.dirname, '../../dist/cli/bin.js');
+export const WARDBELL = join(import.meta.dirname, '../../dist/cli/bin.js');
 
 export async function graphql(url, token, query, variables?) {
   const { body } = await request(`${url}/graphql`, {

@@ -22,7 +22,7 @@ const INPUTS = {
 };
 
 /** The arguments name what `subjects` does: a licence, a patient, and an alert, a pipeline and an alarm. */
-export function requestFor({ kind, field }, { licence, patientKey, alertId, pipelineId, alarm }) {
+export function requestFor({ kind, field }, { licence, patientKey, alertId, pipelineId, alarm, first }) {
   const [from, to] = [-3_600_000, 3_600_000].map((offset) => new Date(Date.now() + offset).toISOString());
   const given = {
     ...licence,
@@ -30,6 +30,7 @@ export function requestFor({ kind, field }, { licence, patientKey, alertId, pipe
     to,
     patientKey,
     alarm,
+    first,
     id: field.name === 'pipeline' ? pipelineId : alertId,
     ids: [pipelineId],
     noticeIds: ['ICU:1'],
@@ -48,7 +49,10 @@ export function requestFor({ kind, field }, { licence, patientKey, alertId, pipe
     expectedCount: 0,
   };
   const args = field.args.filter(
-    (arg) => isRequiredArgument(arg) || (arg.name === 'patientKey' && field.name === 'patientTimeline'),
+    (arg) =>
+      isRequiredArgument(arg) ||
+      (arg.name === 'first' && first) ||
+      (arg.name === 'patientKey' && field.name === 'patientTimeline'),
   );
   const list = (each) => (args.length > 0 ? `(${args.map(each).join()})` : '');
   const call = `${field.name} ${list(({ name }) => `${name}: $${name}`)} ${selectionOf(getNamedType(field.type))}`;
