@@ -2,7 +2,7 @@
 import { findingCode } from '../../analyzers/rules/explain.ts';
 import type { Breach } from '../../analyzers/rules/score.ts';
 import { seconds } from '../../base/clock.ts';
-import { LEVELS, rank, type Level } from '../../base/vocabulary.ts';
+import { atLeast, LEVELS, rank, type Level } from '../../base/vocabulary.ts';
 import {
   isHeld,
   raise,
@@ -82,6 +82,12 @@ function hasWorsened(breach: Breach, { rungAt }: Course, { rules }: Policy): boo
   return (breach.side === 'LOW' ? -change : change) >= (rules.steps[breach.code] ?? Infinity);
 }
 
+/** Whether it would have been a rise or a new alert, had anybody acknowledged the old one. */
+function hasRecurred({ level, at }: Assessment, episode: Episode, course: Course, policy: Policy): boolean {
+  if (atLeast(calmedLevel(course, episode.level, policy), level)) return false;
+  return level === episode.level || (at >= course.calmFrom && atLeast(level, policy.settings.ringLevel));
+}
+
 function newsIn(
   assessment: Assessment,
   episode: Episode,
@@ -90,9 +96,8 @@ function newsIn(
 ): Reason | undefined {
   if (rank(assessment.level) > rank(episode.level)) return 'LEVEL_ROSE';
   if (assessment.breaches.some((breach) => hasWorsened(breach, course, policy))) return 'WORSENED';
+  if (hasRecurred(assessment, episode, course, policy)) return 'RECURRED';
   if (assessment.level !== episode.level) return undefined;
-  // It would have been a new alert, had anybody acknowledged the old one.
-  if (calmedLevel(course, episode.level, policy) !== episode.level) return 'RECURRED';
   const shown = new Set(recentSigns(course, assessment.at, policy).map(([sign]) => sign));
   return signsOf(assessment).every((sign) => shown.has(sign)) ? undefined : 'NEW_FINDING';
 }
@@ -139,7 +144,9 @@ export function follow(episode: Episode, before: Course, assessment: Assessment,
     const change = raise(episode, { ...assessment, level }, news, policy);
     const rungAt = { ...course.rungAt, ...breachValues(assessment) };
     const calmFrom = Math.max(course.calmFrom, assessment.at);
-    return { course: { ...restartCalm(course, calmFrom), rungAt }, changes: [change], reason: change.reason };
+    // The levels above a recurrence stay calm, so that reaching one of them is news again.
+    const next = news === 'RECURRED' ? course : restartCalm(course, calmFrom);
+    return { course: { ...next, rungAt }, changes: [change], reason: change.reason };
   }
   if (assessment.level === episode.level) {
     return { course, changes: [], reason: episode.state === 'SHELVED' ? 'SHELVED' : 'REPEAT' };

@@ -197,3 +197,36 @@ describe('a device alert', () => {
     ).toEqual(['OPENED LOW', 'RAISED MEDIUM', 'RAISED HIGH']);
   });
 });
+
+describe('under an old CRITICAL that nobody acknowledged', () => {
+  function calmed() {
+    const bed = bedside({ rules: { maxEscalations: 0 } });
+    bed.monitor(3, { ...NORMAL, spo2: 78 });
+    bed.monitor(120, NORMAL);
+    bed.told();
+    return bed;
+  }
+
+  test('a later HIGH rings once, and says what is wrong now', () => {
+    const bed = calmed();
+    bed.monitor(60, HIGH);
+    expect(bed.told()).toEqual(['RAISED CRITICAL 🔔']);
+    expect(bed.alert.summary).toContain('NEWS2 7');
+    bed.act('acknowledge');
+    expect(bed.level).toBe('HIGH');
+  });
+
+  test('each further rise rings too', () => {
+    const bed = calmed();
+    bed.monitor(5, MEDIUM);
+    bed.monitor(30, HIGH);
+    expect(bed.told()).toEqual(['RAISED CRITICAL 🔔', 'RAISED CRITICAL 🔔']);
+  });
+
+  test('a level that would not ring by itself stays silent', () => {
+    const bed = calmed();
+    bed.policy.settings.ringLevel = 'HIGH';
+    bed.monitor(5, MEDIUM);
+    expect(bed.told()).toEqual([]);
+  });
+});
