@@ -22,7 +22,10 @@ export interface Listing {
   profile: string | null;
 }
 
-/** The whole clinical state of one stay. It is plain JSON, and small, because every poll rewrites it. */
+/**
+ * The whole clinical state of one stay. It is plain JSON, and small, because every poll rewrites it.
+ * A stored one may lack the optional fields.
+ */
 export interface Watch extends Listing {
   mode: Mode | null;
   coverageGap: CoverageGap | null;
@@ -37,6 +40,8 @@ export interface Watch extends Listing {
   resumedAt: number;
   /** When silence began, by the clock. Null during a source outage, which is not the patient's silence. */
   heardAt: number | null;
+  /** The watched vitals that a monitor has been sending, and whose silence is therefore a fault. */
+  continuous?: string[];
 
   rulesLevel: Level;
   /** Staff resolved the alert, so the rules need new readings or a higher level to open another. */

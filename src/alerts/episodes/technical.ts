@@ -11,8 +11,11 @@ import { WORDING } from './wording.ts';
 const GAPS_KEPT = 5;
 
 /** The longest silence that is still usual for this stay. */
-function silenceLimit({ gaps }: Watch, { settings, rules }: Policy): number {
-  return Math.max(seconds(settings.noDataSeconds), Math.ceil(rules.noDataGaps * (median(gaps) ?? 0)));
+const usualSilence = ({ gaps }: Watch, { rules }: Policy): number =>
+  Math.ceil(rules.noDataGaps * (median(gaps) ?? 0));
+
+function silenceLimit(watch: Watch, policy: Policy): number {
+  return Math.max(seconds(policy.settings.noDataSeconds), usualSilence(watch, policy));
 }
 
 /** Notes a reading's arrival, and tells whether it ends an unusually long silence. */
@@ -32,13 +35,32 @@ export function noDataWakeAt(watch: Watch, policy: Policy): number | null {
   return 'NO_DATA' in watch.technical ? null : (watch.heardAt ?? policy.now) + silenceLimit(watch, policy);
 }
 
-function hasStopped(code: string, known: boolean, watch: Watch, policy: Policy): boolean {
-  const [previous, last] = samplesOf(watch.trace, code).slice(-2);
-  if (!previous || !last || last[0] - previous[0] > seconds(policy.rules.continuousSeconds)) return false;
-  const newestAt = watch.newestAt ?? last[0];
-  if (known) return newestAt - last[0] >= seconds(policy.settings.noDataSeconds);
+const lostCode = (vital: string): string => `${vital.toUpperCase()}_LOST`;
+
+/** The time of a vital's last sample, and the gap before it. */
+function lastSampleOf({ trace }: Watch, vital: string): [time: number, gap: number] {
+  const samples = samplesOf(trace, vital);
+  const time = samples.at(-1)?.[0] ?? 0;
+  return [time, time - (samples.at(-2)?.[0] ?? -Infinity)];
+}
+
+/** A stray sample from a loose probe does not end the watch on a vital. Keeping a slow chart's pace does. */
+function isContinuous(vital: string, watch: Watch, policy: Policy): boolean {
+  const [time, gap] = lastSampleOf(watch, vital);
+  if (gap <= seconds(policy.rules.continuousSeconds)) return true;
+  const keepsPace = Math.max(gap, (watch.newestAt ?? time) - time) <= usualSilence(watch, policy);
+  return !keepsPace && (watch.continuous?.includes(vital) ?? false);
+}
+
+function hasStopped(vital: string, watch: Watch, policy: Policy): boolean {
+  const [time, gap] = lastSampleOf(watch, vital);
+  const newestAt = watch.newestAt ?? time;
+  if (lostCode(vital) in watch.technical) {
+    const isStray = gap > seconds(policy.rules.continuousSeconds);
+    return isStray || newestAt - time >= seconds(policy.settings.noDataSeconds);
+  }
   // After a silence of all vitals, each gets the full time to come back.
-  return newestAt - Math.max(last[0], watch.resumedAt) >= silenceLimit(watch, policy);
+  return newestAt - Math.max(time, watch.resumedAt) >= silenceLimit(watch, policy);
 }
 
 function troubles(watch: Watch, heard: boolean, policy: Policy): Map<string, [string, string]> {
@@ -47,10 +69,9 @@ function troubles(watch: Watch, heard: boolean, policy: Policy): Map<string, [st
   if (watch.leftAt) return found;
   const dueAt = noDataWakeAt(watch, policy);
   if (dueAt === null ? !heard : policy.now >= dueAt) found.set('NO_DATA', words.NO_DATA);
-  for (const vital of policy.rules.watchedVitals) {
-    const code = `${vital.toUpperCase()}_LOST`;
-    if (!hasStopped(vital, code in watch.technical, watch, policy)) continue;
-    found.set(code, words.signalLost(vitalName(vital, policy.locale)));
+  for (const vital of watch.continuous ?? []) {
+    if (hasStopped(vital, watch, policy))
+      found.set(lostCode(vital), words.signalLost(vitalName(vital, policy.locale)));
   }
   if (watch.coverageGap) found.set(watch.coverageGap, words[watch.coverageGap]);
   return found;
@@ -59,6 +80,7 @@ function troubles(watch: Watch, heard: boolean, policy: Policy): Map<string, [st
 /** Opens an alert for each new trouble, and resolves those whose trouble is over. */
 export function reviewTechnical({ watch, policy, changes }: Step, heard: boolean): void {
   watch.heardAt = policy.sourceDown ? null : (watch.heardAt ?? policy.now);
+  watch.continuous = policy.rules.watchedVitals.filter((vital) => isContinuous(vital, watch, policy));
   const found = troubles(watch, heard, policy);
   const technical: Watch['technical'] = {};
   for (const [code, episode] of Object.entries(watch.technical)) {

@@ -230,3 +230,30 @@ describe('under an old CRITICAL that nobody acknowledged', () => {
     expect(bed.told()).toEqual([]);
   });
 });
+
+describe('a lost sensor', () => {
+  const [ON, OFF] = [{ hr: 70, spo2: 97 }, { hr: 70 }];
+
+  test.each([10, 20])('rings once and stays shown, despite a stray sample after %d minutes', (minutes) => {
+    const bed = bedside();
+    bed.monitor(10, ON);
+    bed.monitor(minutes, OFF);
+    bed.monitor(1, ON);
+    bed.monitor(600, OFF);
+    expect(bed.troubles).toEqual(['SPO2_LOST']);
+    expect(bed.changes.map(({ event }) => event)).toEqual(['OPENED']);
+    bed.monitor(2, ON);
+    expect(bed.troubles).toEqual([]);
+  });
+
+  test('is no longer missed once all vitals are charted by the hour', () => {
+    const bed = bedside({ settings: { noDataSeconds: 900 } });
+    bed.monitor(10, ON);
+    bed.monitor(20, OFF);
+    for (const values of [ON, ON, ON, ON, OFF, OFF, OFF, OFF]) {
+      bed.wait(3600);
+      bed.chart(values);
+    }
+    expect(bed.troubles).toEqual([]);
+  });
+});
