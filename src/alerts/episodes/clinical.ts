@@ -1,10 +1,12 @@
 // Which assessments count for a stay, the AI's or the rules', and what they do to its one clinical alert.
 import { explain } from '../../analyzers/rules/explain.ts';
-import { appliesRules, scoreTrace } from '../../analyzers/rules/score.ts';
+import { appliesRules, scoreTrace, type Score } from '../../analyzers/rules/score.ts';
+import type { Trace } from '../../analyzers/rules/trace.ts';
 import { seconds } from '../../base/clock.ts';
-import { atLeast, rank, type Assessor, type Conclusion } from '../../base/vocabulary.ts';
+import { atLeast, rank, type Assessor, type Conclusion, type Level } from '../../base/vocabulary.ts';
 import { profileNamed, type Profile } from '../../config/rules.ts';
 import { follow, restartCalm, startCourse, type Assessment } from './course.ts';
+import { dismiss, followDismissal, withoutDismissed } from './dismissal.ts';
 import {
   after,
   contentOf,
@@ -15,17 +17,35 @@ import {
   type Episode,
   type Reason,
 } from './episode.ts';
-import type { Policy } from './policy.ts';
+import { earliest, type Policy } from './policy.ts';
 import { profileOf, type Step, type Watch } from './state.ts';
 import { WORDING } from './wording.ts';
 
 const activeProfile = (watch: Watch, policy: Policy): Profile =>
   profileNamed(policy.rules, profileOf(watch, policy));
 
+function scoreOf(watch: Watch, trace: Trace, until: number, profile: Profile, policy: Policy): Score {
+  const at = watch.newestAt ?? policy.now;
+  // Once a patient has left, sensors come off: a last lone reading no longer ripens into an alert.
+  return scoreTrace(trace, at, watch.leftAt ? at : until, profile, policy.rules);
+}
+
+const wholeLevel = (watch: Watch, until: number, policy: Policy): Level =>
+  scoreOf(watch, watch.trace, until, activeProfile(watch, policy), policy).level;
+
+export function dismissAssessments({ watch, policy }: Step): void {
+  watch.ai = null;
+  watch.unseenPeak = null;
+  watch.dismissal = dismiss(watch.trace, wholeLevel(watch, policy.now, policy));
+}
+
 /** When a single reading past a limit will count, unless another follows it. */
 export function loneAt(watch: Watch, policy: Policy): number | null {
   const limitsOnly: Profile = { ...activeProfile(watch, policy), news2: 'off' };
-  return scoreTrace(watch.trace, watch.newestAt ?? policy.now, policy.now, limitsOnly, policy.rules).loneAt;
+  const traces = watch.dismissal
+    ? [watch.trace, withoutDismissed(watch.trace, watch.dismissal)]
+    : [watch.trace];
+  return earliest(traces.map((trace) => scoreOf(watch, trace, policy.now, limitsOnly, policy).loneAt));
 }
 
 function assessmentOf(
@@ -43,13 +63,18 @@ export function assessByRules(watch: Watch, until: number, policy: Policy): Asse
   const profile = activeProfile(watch, policy);
   const at = watch.newestAt;
   if (at === null) return null;
-  // Once a patient has left, sensors come off: a last lone reading no longer ripens into an alert.
-  const score = scoreTrace(watch.trace, at, watch.leftAt ? at : until, profile, policy.rules);
+  const score = scoreOf(watch, withoutDismissed(watch.trace, watch.dismissal), until, profile, policy);
   // With no AI, turning a patient's rules off is the only way for their alert to end.
   const speaks = score.informed || (!policy.hasAi && !appliesRules(profile));
   if (!speaks) return null;
   const conclusion = explain(score, profile, policy.rules, policy.locale);
   return { ...assessmentOf(conclusion, 'RULES', at, policy), breaches: score.breaches };
+}
+
+/** The rules' assessment of the present, for which a dismissal may have to end first. */
+export function reassess({ watch, policy }: Step, until: number): Assessment | null {
+  if (watch.dismissal) watch.dismissal = followDismissal(watch.dismissal, wholeLevel(watch, until, policy));
+  return assessByRules(watch, until, policy);
 }
 
 export function fallbackAt({ analysisDueAt }: Watch, { settings }: Policy): number | null {
@@ -118,10 +143,7 @@ function apply(step: Step, assessment: Assessment, why?: Reason): Reason {
 export function reviewClinical(step: Step, rules: Assessment | null, speaker: Assessor): Reason {
   const { watch, policy } = step;
   const level = rules?.level ?? 'NONE';
-  if (rank(level) > rank(watch.rulesLevel)) {
-    step.urgent = true;
-    watch.rulesDismissed = false;
-  }
+  if (rank(level) > rank(watch.rulesLevel)) step.urgent = true;
   watch.rulesLevel = level;
 
   const standIn = rulesStandIn(watch, policy);
@@ -134,7 +156,7 @@ export function reviewClinical(step: Step, rules: Assessment | null, speaker: As
   const age = rules && watch.ai ? rules.at - watch.ai.at : 0;
   if (standIn && age > seconds(policy.settings.windowSeconds)) watch.ai = null;
 
-  const counted = !watch.rulesDismissed && (standIn || level === 'CRITICAL') ? rules : null;
+  const counted = standIn || level === 'CRITICAL' ? rules : null;
   const assessment = speaker === 'AI' ? combine(watch.ai, counted) : combine(counted, watch.ai);
   if (assessment) return apply(step, assessment);
   return watch.clinical ? 'REPEAT' : 'NORMAL';
@@ -145,7 +167,7 @@ export function keepPeak({ watch, policy }: Step, passed: Assessment | null, nex
   if (!passed || rulesStandIn(watch, policy) || passed.at <= (watch.aiAt ?? -Infinity)) return;
   const others = [next, watch.unseenPeak, watch.clinical?.episode];
   const isPeak = others.every((other) => rank(passed.level) > rank(other?.level ?? 'NONE'));
-  if (isPeak && !watch.rulesDismissed) watch.unseenPeak = passed;
+  if (isPeak) watch.unseenPeak = passed;
 }
 
 /** Takes the AI's answer, unless a newer one is known. */

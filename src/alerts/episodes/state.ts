@@ -2,6 +2,7 @@ import type { Trace } from '../../analyzers/rules/trace.ts';
 import type { Level, Location } from '../../base/vocabulary.ts';
 import { hasProfile } from '../../config/rules.ts';
 import type { Assessment, Course } from './course.ts';
+import type { Dismissal } from './dismissal.ts';
 import type { Change, Episode, Reason } from './episode.ts';
 import type { Policy } from './policy.ts';
 
@@ -44,8 +45,8 @@ export interface Watch extends Listing {
   continuous?: string[];
 
   rulesLevel: Level;
-  /** Staff resolved the alert, so the rules need new readings or a higher level to open another. */
-  rulesDismissed: boolean;
+  /** Staff resolved the alert, so the rules need new values or a higher level to open another. */
+  dismissal?: Dismissal | null;
   /** The rules' worst assessment, since passed, of readings that the AI has not answered for. */
   unseenPeak: Assessment | null;
   /** Null once it no longer counts. `aiAt` outlives it, to keep older answers out. */

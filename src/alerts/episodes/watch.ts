@@ -6,10 +6,12 @@ import { profileNamed } from '../../config/rules.ts';
 import {
   assessByRules,
   closeIfLeft,
+  dismissAssessments,
   fallbackAt,
   interruptCalm,
   keepPeak,
   loneAt,
+  reassess,
   reviewClinical,
   takeAnswer,
   takeOver,
@@ -61,7 +63,6 @@ export function startWatch({ location, age, profile }: Listing, now: number): Wa
     resumedAt: 0,
     heardAt: now,
     rulesLevel: 'NONE',
-    rulesDismissed: false,
     unseenPeak: null,
     ai: null,
     aiAt: null,
@@ -126,9 +127,8 @@ function takeReadings(step: Step, readings: Reading[]): Reason | undefined {
   for (const moment of momentsOf(readings, policy.now)) {
     if (hear(step, moment.time)) interruptCalm(step, moment.time);
     watch.trace = withReading(watch.trace, moment, policy.rules);
-    const assessment = assessByRules(watch, moment.until, policy);
+    const assessment = reassess(step, moment.until);
     keepPeak(step, previous, assessment);
-    watch.rulesDismissed = false;
     reason = reviewClinical(step, assessment, 'RULES');
     previous = assessment;
   }
@@ -145,9 +145,7 @@ function takeListing(step: Step, { location, age, profile }: Listing, relabelled
 
 function takeAction(step: Step, alertId: string, action: Action): void {
   const { watch, policy } = step;
-  if (action.type === 'resolve' && watch.clinical?.episode.id === alertId) {
-    Object.assign(watch, { ai: null, unseenPeak: null, rulesDismissed: true });
-  }
+  if (action.type === 'resolve' && watch.clinical?.episode.id === alertId) dismissAssessments(step);
   changeEpisodes(step, (episode) => (episode.id === alertId ? act(episode, action, policy) : []));
 }
 
@@ -201,7 +199,7 @@ export function stepWatch(before: Watch, event: WatchEvent, policy: Policy): Ste
   const taken = take(step, event);
   const scored = event.type === 'readings' && taken !== undefined;
   const speaker = event.type === 'assessed' ? event.by : 'RULES';
-  const reviewed = scored ? taken : reviewClinical(step, assessByRules(watch, policy.now, policy), speaker);
+  const reviewed = scored ? taken : reviewClinical(step, reassess(step, policy.now), speaker);
   closeIfLeft(step);
   reviewTechnical(step, scored && watch.newestAt !== before.newestAt);
   changeEpisodes(step, (episode) => ringIfDue(episode, policy));

@@ -257,3 +257,35 @@ describe('a lost sensor', () => {
     expect(bed.troubles).toEqual([]);
   });
 });
+
+describe.each([true, false])('after staff resolve an artefact (AI: %s)', (hasAi) => {
+  function resolved() {
+    const bed = bedside({ hasAi });
+    bed.monitor(3, { hr: 95, spo2: 78 });
+    bed.act('resolve');
+    bed.told();
+    return bed;
+  }
+
+  test.each([[{ hr: 95 }], [{ hr: 95, spo2: 98 }]])('%j does not bring it back', (values) => {
+    const bed = resolved();
+    bed.monitor(10, values);
+    expect(bed.told()).toEqual([]);
+  });
+
+  test.each([
+    [{ hr: 95, spo2: 78 }, 'SPO2_LOW'],
+    [{ hr: 30 }, 'HR_LOW'],
+  ])('%j rings, on its own values', (values, code) => {
+    const bed = resolved();
+    bed.monitor(2, values);
+    expect(bed.alert).toMatchObject({ level: 'CRITICAL', findings: [{ code }] });
+  });
+});
+
+test('values that staff resolved still count towards a higher level', () => {
+  const bed = acknowledged({ rr: 26 });
+  bed.act('resolve');
+  bed.monitor(1, { hr: 115, spo2: 93 });
+  expect(bed.told()).toEqual(['RESOLVED MEDIUM', 'OPENED HIGH 🔔']);
+});
