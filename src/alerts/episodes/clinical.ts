@@ -19,6 +19,7 @@ import {
 } from './episode.ts';
 import { earliest, type Policy } from './policy.ts';
 import { profileOf, type Step, type Watch } from './state.ts';
+import { delayOf, heardThrough } from './timing.ts';
 import { WORDING } from './wording.ts';
 
 const activeProfile = (watch: Watch, policy: Policy): Profile =>
@@ -26,8 +27,7 @@ const activeProfile = (watch: Watch, policy: Policy): Profile =>
 
 function scoreOf(watch: Watch, trace: Trace, until: number, profile: Profile, policy: Policy): Score {
   const at = watch.newestAt ?? policy.now;
-  // Once a patient has left, sensors come off: a last lone reading no longer ripens into an alert.
-  return scoreTrace(trace, at, watch.leftAt ? at : until, profile, policy.rules);
+  return scoreTrace(trace, at, Math.min(until, heardThrough(watch, policy)), profile, policy.rules);
 }
 
 const wholeLevel = (watch: Watch, until: number, policy: Policy): Level =>
@@ -45,7 +45,8 @@ export function loneAt(watch: Watch, policy: Policy): number | null {
   const traces = watch.dismissal
     ? [watch.trace, withoutDismissed(watch.trace, watch.dismissal)]
     : [watch.trace];
-  return earliest(traces.map((trace) => scoreOf(watch, trace, policy.now, limitsOnly, policy).loneAt));
+  const at = earliest(traces.map((trace) => scoreOf(watch, trace, policy.now, limitsOnly, policy).loneAt));
+  return at === null ? null : at + delayOf(watch, policy);
 }
 
 function assessmentOf(

@@ -35,6 +35,8 @@ export interface Watch extends Listing {
 
   trace: Trace;
   newestAt: number | null;
+  /** How old the newest reading was when it came. */
+  lag?: number;
   /** The last few gaps between readings. */
   gaps: number[];
   /** The time of the first reading after the last long silence. */

@@ -124,7 +124,10 @@ function takeReadings(step: Step, readings: Reading[]): Reason | undefined {
   let reason: Reason | undefined;
   let previous =
     policy.hasAi && watch.rulesLevel !== 'NONE' ? assessByRules(watch, watch.newestAt ?? 0, policy) : null;
-  for (const moment of momentsOf(readings, policy.now)) {
+  const moments = momentsOf(readings, policy.now);
+  const newest = moments.at(-1)?.time ?? -Infinity;
+  if (newest > (watch.newestAt ?? -Infinity)) watch.lag = policy.now - newest;
+  for (const moment of moments) {
     if (hear(step, moment.time)) interruptCalm(step, moment.time);
     watch.trace = withReading(watch.trace, moment, policy.rules);
     const assessment = reassess(step, moment.until);

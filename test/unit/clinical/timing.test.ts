@@ -1,0 +1,49 @@
+// Readings whose own time is not the time at which they arrive.
+import { expect, test } from 'vitest';
+import { bedside, NORMAL } from './bedside.ts';
+
+/** A monitor that sends every 5 s, through a gateway that is 125 s behind. */
+function behind(bed, rows) {
+  for (const values of rows) {
+    bed.wait(5);
+    bed.poll([125, values]);
+  }
+}
+
+test('one artefact from a source that is behind does not ring', () => {
+  const bed = bedside();
+  behind(bed, [NORMAL, NORMAL, NORMAL, { ...NORMAL, spo2: 60 }, NORMAL]);
+  bed.wait(300);
+  expect(bed.told()).toEqual([]);
+});
+
+test('a single reading from a source that is behind counts two minutes after it came', () => {
+  const bed = bedside({ profile: 'theatre' });
+  behind(bed, [NORMAL, NORMAL, { sbp: 60 }]);
+  bed.wait(119);
+  expect(bed.level).toBe('NONE');
+  bed.wait(1);
+  expect(bed.level).toBe('HIGH');
+});
+
+test.each([
+  [
+    'on a monitor',
+    [
+      [10, { hr: 70 }],
+      [0, { hr: 70 }],
+    ],
+  ],
+  [
+    'charted by the hour',
+    [
+      [7200, { hr: 70 }],
+      [3600, { hr: 70 }],
+    ],
+  ],
+])('a cuff pressure taken five minutes ago counts at once for a patient %s', (_, rows) => {
+  const bed = bedside({ profile: 'theatre' });
+  bed.poll(...rows);
+  bed.poll([300, { sbp: 55 }]);
+  expect(bed.level).toBe('HIGH');
+});
