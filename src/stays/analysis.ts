@@ -5,7 +5,7 @@ import type { Analysis } from '../analyzers/analyzer.ts';
 import { createAnalyzer } from '../analyzers/create.ts';
 import { errorCodes } from '../analyzers/post.ts';
 import { analyzeByRules } from '../analyzers/rules/analyze.ts';
-import { type Assessor, atLeast } from '../base/vocabulary.ts';
+import { type Assessor, atLeast, type Level } from '../base/vocabulary.ts';
 import type { LineConfig } from '../config/load.ts';
 import type { Pipeline } from '../db/entities/pipeline.ts';
 import { Stay } from '../db/entities/stay.ts';
@@ -17,7 +17,7 @@ import { isUnfinished, isWaiting } from '../pipeline/transitions.ts';
 import { advanceBackfill } from './backfill.ts';
 import { currentFrom, isLate, putBehindLiveWork } from './schedule.ts';
 import { Watcher } from './watcher.ts';
-import { stamp, type VitalsRequest, WINDOW_COLUMNS, windowOf } from './windows.ts';
+import { latestTimeOf, stamp, type VitalsRequest, WINDOW_COLUMNS, windowOf } from './windows.ts';
 
 export type { VitalsRequest };
 
@@ -121,22 +121,30 @@ async function record(
     if (stay) stay.analysedThrough = Math.max(stay.analysedThrough ?? at, at);
     pipeline.late ||= !stay || isLate(tx, stay, at);
     if (!stay || pipeline.late) return null;
-    if (stay.livePipelineId === pipeline.id || at >= (stay.watch.newestAt ?? at))
-      stay.lastAnalysisDead = false;
-    return watcher.step(stay, { type: 'assessed', by: assessedBy, at, conclusion: answer });
+    const isLive = stay.livePipelineId === pipeline.id;
+    if (isLive || at >= (stay.watch.newestAt ?? at)) stay.lastAnalysisDead = false;
+    const request = pipeline.request as VitalsRequest;
+    const dates = { at, ...(isLive && { latestAt: latestTimeOf(request) }) };
+    const stepped = watcher.step(stay, { type: 'assessed', by: assessedBy, ...dates, conclusion: answer });
+    // The rules have judged readings that came in order, and with more history than one window holds.
+    const unheard = (assessedBy === 'AI' || request.backDated === true) && !hasAlerted(stay, answer.level);
+    return { ...stepped, unheard };
   });
   const notices = await watcher.finish();
 
   for (const [index, { pipeline, answer }] of answered.entries()) {
-    const { reason = null, changes = [] } = steps[index] ?? {};
+    const { reason = null, changes = [], unheard = true } = steps[index] ?? {};
     const noticeSeqs = changes.flatMap((change) => notices.get(change)?.seq ?? []);
     const result: VitalsResult = { ...answer, assessedBy, late: pipeline.late, reason, noticeSeqs };
     Object.assign(pipeline, { result, level: answer.level, assessedBy });
-    pipeline.needsReview = pipeline.late && atLeast(answer.level, 'HIGH');
+    pipeline.needsReview = unheard && atLeast(answer.level, 'HIGH');
     logStep(pipeline, { stage: 'RECORDED', at: tx.now, detail: `${answer.level}: ${reason ?? 'LATE'}` });
     if (noticeSeqs.length > 0) logPush(deps, tx, pipeline, noticeSeqs);
   }
 }
+
+const hasAlerted = ({ watch }: Stay, level: Level): boolean =>
+  atLeast(watch.clinical?.episode.level ?? watch.leftAt ?? 'NONE', level);
 
 function logPush({ metrics, clock }: Deps, tx: LaneTransaction, pipeline: Pipeline, seqs: number[]): void {
   const fetchedAt = pipeline.log[0]?.at ?? tx.now;

@@ -12,6 +12,8 @@ import type { Sql } from '../db/tables.ts';
 /** A vitals pipeline's `request`. The call adds the id, which a replay does not share. */
 export interface VitalsRequest {
   profile: string;
+  /** Whether any of its readings came after a newer one. */
+  backDated?: boolean;
   body: Omit<AnalysisRequest, 'requestId'>;
 }
 
@@ -34,6 +36,9 @@ export function windowOf(stay: Stay, rows: WindowRow[], policy: Policy): Window 
   const { age, context } = stay.patient;
   const request: VitalsRequest = {
     profile: profileOf(stay.watch, policy),
+    backDated:
+      windowStart < (stay.analysedThrough ?? windowStart) ||
+      sorted.some(({ id }, index) => id < (sorted[index - 1]?.id ?? id)),
     body: {
       productLine: stay.line,
       patientKey: stay.patientKey,
@@ -50,6 +55,11 @@ export function windowOf(stay: Stay, rows: WindowRow[], policy: Policy): Window 
     },
   };
   return { request, windowStart, windowEnd, readingCount: rows.length, wardCode: stay.wardCode };
+}
+
+/** The time of the newest vital that a request tells of, or 0. */
+export function latestTimeOf({ body }: VitalsRequest): number {
+  return Math.max(0, ...Object.values(body.latest).map(({ time }) => Date.parse(time)));
 }
 
 /** Marks readings as taken by their stay's pipeline. */

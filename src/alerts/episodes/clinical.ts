@@ -171,8 +171,20 @@ export function keepPeak({ watch, policy }: Step, passed: Assessment | null, nex
   if (isPeak) watch.unseenPeak = passed;
 }
 
+export interface Answer {
+  conclusion: Conclusion;
+  /** The time of the newest reading that was analysed. */
+  at: number;
+  /** For a first look at new readings, the time of the newest vital that was sent along with them. */
+  latestAt?: number;
+}
+
 /** Takes the AI's answer, unless a newer one is known. */
-export function takeAnswer({ watch, policy }: Step, conclusion: Conclusion, at: number): boolean {
+export function takeAnswer({ watch, policy }: Step, answer: Answer): boolean {
+  const { conclusion, latestAt = answer.at } = answer;
+  // A warning on back-dated readings is news. Reassurance on them says nothing of what came after.
+  const warns = atLeast(conclusion.level, watch.ai?.level ?? 'LOW');
+  const at = warns ? Math.max(answer.at, latestAt) : answer.at;
   if (at < (watch.aiAt ?? -Infinity)) return false;
   watch.ai = assessmentOf(conclusion, 'AI', at, policy);
   watch.aiAt = at;

@@ -1,7 +1,7 @@
 // The way in to a stay's clinical state. The server and the backtest both run exactly this.
 import { screenReadings, type Screened } from '../../analyzers/rules/screen.ts';
 import { latestOf, momentsOf, withReading } from '../../analyzers/rules/trace.ts';
-import type { Assessor, Conclusion, Reading, Vital } from '../../base/vocabulary.ts';
+import type { Assessor, Reading, Vital } from '../../base/vocabulary.ts';
 import { profileNamed } from '../../config/rules.ts';
 import {
   assessByRules,
@@ -15,6 +15,7 @@ import {
   reviewClinical,
   takeAnswer,
   takeOver,
+  type Answer,
 } from './clinical.ts';
 import { act, after, move, nextRingAt, ringIfDue, update } from './episode.ts';
 import type { Action, Change, Episode, Reason } from './episode.ts';
@@ -27,8 +28,7 @@ export { profileOf, type CoverageGap, type Listing, type Mode, type Screened, ty
 export type WatchEvent =
   /** Screened readings, in any order. */
   | { type: 'readings'; readings: Reading[] }
-  /** `at` is the time of the newest reading that was analysed. */
-  | { type: 'assessed'; by: Assessor; at: number; conclusion: Conclusion }
+  | ({ type: 'assessed'; by: Assessor } & Answer)
   /** `dueAt` is when the oldest readings that still wait for the AI were due. */
   | { type: 'analysis'; dueAt: number | null; lastDead: boolean }
   /** `relabelled` means that the patient's name or bed has changed. */
@@ -159,8 +159,7 @@ function take(step: Step, event: WatchEvent): Reason | undefined {
     case 'readings':
       return takeReadings(step, event.readings);
     case 'assessed': {
-      if (event.by === 'AI')
-        return takeAnswer(step, event.conclusion, event.at) ? undefined : 'OLDER_ASSESSMENT';
+      if (event.by === 'AI') return takeAnswer(step, event) ? undefined : 'OLDER_ASSESSMENT';
       // The rules acted when these readings arrived. Their analysis only puts that on record.
       const { unrecorded } = watch;
       watch.unrecorded = null;

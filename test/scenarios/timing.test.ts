@@ -1,0 +1,60 @@
+// Rows whose own time is not the time at which they arrive: what rings, and what is listed for review.
+import { expect, test } from 'vitest';
+import { NORMAL, startHospital } from '../support/hospital.ts';
+
+const RULES = { line: { analyzer: { type: 'rules' } } };
+
+const alertsOf = async ({ admin }) =>
+  (
+    await admin.request('{ notices(afterSeq: 0, first: 200) { nodes { event level patient { key } } } }')
+  ).notices.nodes.map(({ event, level, patient }) => `${patient.key} ${event} ${level}`);
+const toReview = async (hospital) =>
+  (await hospital.pipelines({ needsReview: true })).map(({ record }) => record.level);
+
+/** So that one poll finds all of the rows. */
+function atOnce({ db }, chart) {
+  db.exec('begin');
+  chart();
+  db.exec('commit');
+}
+
+test("the AI's warning on a back-dated reading rings, and its reassurance on one is not news", async () => {
+  await using hospital = await startHospital({ settings: { calmSeconds: 0 } });
+  hospital.admit('P1');
+  await hospital.assess('P1', 'NONE', { hr: 80, spo2: 97 });
+
+  for (const [level, values] of [
+    ['MEDIUM', { sbp: 95 }],
+    ['NONE', { temp: 37 }],
+  ]) {
+    hospital.ai.answer = { level };
+    hospital.chart('P1', values, { secondsAgo: 300 });
+    await hospital.settle();
+  }
+
+  expect(await alertsOf(hospital)).toEqual(['P1 OPENED MEDIUM']);
+});
+
+test('a back-dated crisis that newer readings show to be over is listed for review', async () => {
+  await using hospital = await startHospital(RULES);
+  hospital.admit('P1');
+  await hospital.assess('P1', null);
+
+  atOnce(hospital, () => {
+    for (const secondsAgo of [600, 540, 480]) hospital.chart('P1', { ...NORMAL, spo2: 65 }, { secondsAgo });
+  });
+  await hospital.settle();
+
+  expect([await alertsOf(hospital), await toReview(hospital)]).toEqual([[], ['CRITICAL']]);
+});
+
+test('an artefact that the rules smoothed away as it came is not listed for review', async () => {
+  await using hospital = await startHospital(RULES);
+  hospital.admit('P1');
+  for (const secondsAgo of [20, 10]) hospital.chart('P1', NORMAL, { secondsAgo });
+  await hospital.settle();
+
+  await hospital.assess('P1', null, { hr: 140, rr: 30, spo2: 90 });
+
+  expect([await alertsOf(hospital), await toReview(hospital)]).toEqual([[], []]);
+});
