@@ -17,7 +17,7 @@ import { isUnfinished, isWaiting } from '../pipeline/transitions.ts';
 import { advanceBackfill } from './backfill.ts';
 import { currentFrom, isLate, putBehindLiveWork } from './schedule.ts';
 import { Watcher } from './watcher.ts';
-import { latestTimeOf, stamp, type VitalsRequest, WINDOW_COLUMNS, windowOf } from './windows.ts';
+import { latestTimeOf, stamp, validTimeOf, type VitalsRequest, WINDOW_COLUMNS, windowOf } from './windows.ts';
 
 export type { VitalsRequest };
 
@@ -124,7 +124,7 @@ async function record(
     const isLive = stay.livePipelineId === pipeline.id;
     if (isLive || at >= (stay.watch.newestAt ?? at)) stay.lastAnalysisDead = false;
     const request = pipeline.request as VitalsRequest;
-    const dates = { at, ...(isLive && { latestAt: latestTimeOf(request) }) };
+    const dates = { at: validTimeOf(request), ...(isLive && { latestAt: latestTimeOf(request) }) };
     const stepped = watcher.step(stay, { type: 'assessed', by: assessedBy, ...dates, conclusion: answer });
     // The rules have judged readings that came in order, and with more history than one window holds.
     const unheard = (assessedBy === 'AI' || request.backDated === true) && !hasAlerted(stay, answer.level);

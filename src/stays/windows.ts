@@ -62,6 +62,12 @@ export function latestTimeOf({ body }: VitalsRequest): number {
   return Math.max(0, ...Object.values(body.latest).map(({ time }) => Date.parse(time)));
 }
 
+/** The time of a request's newest reading with a valid value, or 0: rejected ones say nothing of recovery. */
+export function validTimeOf({ body }: VitalsRequest): number {
+  const newest = body.readings.findLast(({ values }) => Object.keys(values).length > 0);
+  return newest ? Date.parse(newest.time) : 0;
+}
+
 /** Marks readings as taken by their stay's pipeline. */
 export async function stamp(sql: Sql, rows: WindowRow[], pipelines: Pipeline[]): Promise<void> {
   const [first, ...others] = pipelines;

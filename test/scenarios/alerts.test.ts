@@ -254,3 +254,15 @@ test('a place that no terminal covers is a technical alert for the line', async 
 
   expect(await line.next({ alertId })).toMatchObject({ event: 'RESOLVED' });
 });
+
+test("the AI's reassurance on rows whose values were all rejected is not calm", async () => {
+  await using ward = await startWard();
+  await ward.assess('P1', 'MEDIUM');
+
+  for (let row = 0; row < 3; row++) {
+    await ward.advance(minutes(10));
+    await ward.assess('P1', 'NONE', { spo2: 0, sbp: 0 });
+  }
+
+  expect((await ward.status()).headSeq).toBe(1);
+});
