@@ -124,7 +124,9 @@ async function record(
     const isLive = stay.livePipelineId === pipeline.id;
     if (isLive || at >= (stay.watch.newestAt ?? at)) stay.lastAnalysisDead = false;
     const request = pipeline.request as VitalsRequest;
-    const dates = { at: validTimeOf(request), ...(isLive && { latestAt: latestTimeOf(request) }) };
+    const latestAt = latestTimeOf(request);
+    // A reading keeps its own time even if that is ahead. `latest` has the one that the watch gave it.
+    const dates = { at: Math.min(validTimeOf(request), latestAt), ...(isLive && { latestAt }) };
     const stepped = watcher.step(stay, { type: 'assessed', by: assessedBy, ...dates, conclusion: answer });
     // The rules have judged readings that came in order, and with more history than one window holds.
     const unheard = (assessedBy === 'AI' || request.backDated === true) && !hasAlerted(stay, answer.level);

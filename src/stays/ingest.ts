@@ -133,7 +133,9 @@ function score(watcher: Watcher, stay: Stay, arrived: NewReading[]): Screened[] 
   const readings = arrived.map((reading, index) => ({ ...reading, ...parted[index] }));
   readings.sort((one, other) => one.time - other.time);
 
-  const from = leftLongAgo(tx, stay) ? Infinity : currentFrom(tx, stay, readings.at(-1)?.time);
+  const from = leftLongAgo(tx, stay)
+    ? Infinity
+    : currentFrom(tx, stay, Math.min(readings.at(-1)?.time ?? 0, tx.now));
   const current = readings.filter(({ time }) => time >= from);
   if (current.length < readings.length) stay.backfillSince ??= tx.now;
   if (current[0]) {

@@ -58,3 +58,25 @@ test('an artefact that the rules smoothed away as it came is not listed for revi
 
   expect([await alertsOf(hospital), await toReview(hospital)]).toEqual([[], []]);
 });
+
+test('a row that is dated ahead keeps its time for the AI, and holds back no later answer', async () => {
+  await using hospital = await startHospital({ settings: { calmSeconds: 0 } });
+  hospital.admit('P1');
+  hospital.ai.answer = { level: 'MEDIUM' };
+  hospital.chart('P1', NORMAL, { secondsAgo: -280 });
+  await hospital.settle();
+
+  await hospital.assess('P1', 'NONE');
+
+  expect(Date.parse(hospital.ai.calls[0].body.window.end)).toBeGreaterThan(hospital.clock.now());
+  expect(await alertsOf(hospital)).toEqual(['P1 OPENED MEDIUM', 'P1 RESOLVED MEDIUM']);
+});
+
+test('one reading past a limit is not recorded as two because it is dated ahead', async () => {
+  await using hospital = await startHospital(RULES);
+  hospital.admit('P1');
+
+  hospital.chart('P1', { map: 30 }, { secondsAgo: -100 });
+
+  expect(await hospital.until(1, 'DONE')).toMatchObject([{ record: { level: 'NONE' } }]);
+});

@@ -37,6 +37,8 @@ export interface Watch extends Listing {
   newestAt: number | null;
   /** How old the newest reading was when it came. */
   lag?: number;
+  /** The last time that was ahead of the clock, and the time that it was given. */
+  redated?: { from: number; to: number };
   /** The last few gaps between readings. */
   gaps: number[];
   /** The time of the first reading after the last long silence. */

@@ -22,6 +22,7 @@ import type { Action, Change, Episode, Reason } from './episode.ts';
 import { earliest, type Policy } from './policy.ts';
 import { profileOf, type CoverageGap, type Listing, type Mode, type Step, type Watch } from './state.ts';
 import { hear, noDataWakeAt, reviewTechnical } from './technical.ts';
+import { notAhead } from './timing.ts';
 
 export { profileOf, type CoverageGap, type Listing, type Mode, type Screened, type Watch };
 
@@ -124,7 +125,7 @@ function takeReadings(step: Step, readings: Reading[]): Reason | undefined {
   let reason: Reason | undefined;
   let previous =
     policy.hasAi && watch.rulesLevel !== 'NONE' ? assessByRules(watch, watch.newestAt ?? 0, policy) : null;
-  const moments = momentsOf(readings, policy.now);
+  const moments = momentsOf(notAhead(step, readings), policy.now);
   const newest = moments.at(-1)?.time ?? -Infinity;
   if (newest > (watch.newestAt ?? -Infinity)) watch.lag = policy.now - newest;
   for (const moment of moments) {

@@ -18,8 +18,11 @@ export function analyzeByRules(
   const profile = profileNamed(rules, profileName);
   const start = readings.reduce((least, { time }) => Math.min(least, time), Infinity);
   const end = readings.reduce((most, { time }) => Math.max(most, time), -Infinity);
+  // A reading that was dated ahead is in `latest` under an earlier time, and must not count twice.
+  const isOwn = ({ code, value, time }: Vital): boolean =>
+    readings.some((reading) => reading.time >= time && reading.values[code] === value);
   const carried = latest
-    .filter(({ time }) => time <= end)
+    .filter((vital) => vital.time <= end && !isOwn(vital))
     .map(({ code, value, time }) => ({ time, values: { [code]: value } }));
 
   let trace: Trace = {};

@@ -47,3 +47,25 @@ test.each([
   bed.poll([300, { sbp: 55 }]);
   expect(bed.level).toBe('HIGH');
 });
+
+test('a row that is dated ahead hides no later reading from the safety net', () => {
+  const bed = bedside({ hasAi: true });
+  bed.poll([-280, NORMAL]);
+  bed.monitor(2, { ...NORMAL, spo2: 60 });
+  expect(bed.told()).toEqual(['OPENED CRITICAL 🔔']);
+});
+
+test('rows from a clock that is ahead keep their order and their spacing', () => {
+  const bed = bedside({ profile: 'theatre' });
+  bed.poll([-120, { spo2: 70 }], [-105, { spo2: 71 }], [10, { spo2: 98 }]);
+  expect(bed.alert).toMatchObject({ level: 'CRITICAL', summary: 'SpO2 70% (below 85)' });
+});
+
+test('rows of one time from a clock that is ahead stay together across polls', () => {
+  const bed = bedside({ profile: 'theatre' });
+  bed.poll([-120, { hr: 0 }]);
+  bed.wait(1);
+  bed.poll([-119, { spo2: 97 }]);
+  bed.wait(600);
+  expect(bed.told()).toEqual([]);
+});
