@@ -1,5 +1,6 @@
 // A product line as a lane of the pipeline engine: what is sent for analysis, and what an answer does.
 import type { Reason } from '../alerts/episodes/episode.ts';
+import { heardThrough } from '../alerts/episodes/timing.ts';
 import { lineConfig, policyOf } from '../alerts/policy.ts';
 import type { Analysis } from '../analyzers/analyzer.ts';
 import { createAnalyzer } from '../analyzers/create.ts';
@@ -56,14 +57,14 @@ async function callOf(
     const analyze = await createAnalyzer(analyzer, { directory, locale });
     return (requestId, { body }, signal) => analyze({ requestId, ...body }, signal);
   }
-  return async (_id, { profile, body }) => {
+  return async (_id, { profile, until, body }) => {
     const readings = body.readings.map(({ time, values }) => ({ time: Date.parse(time), values }));
     const latest = Object.entries(body.latest).map(([code, { time, value }]) => ({
       code,
       value,
       time: Date.parse(time),
     }));
-    return analyzeByRules(readings, latest, profile, rules, locale);
+    return analyzeByRules(readings, latest, profile, rules, locale, until);
   };
 }
 
@@ -96,7 +97,7 @@ async function takeCurrentReadings(deps: Deps, tx: LaneTransaction, pipelines: P
   const byStay = Map.groupBy(current, ({ stayId }) => stayId);
   for (const [pipeline, stay] of stays) {
     const rows = byStay.get(stay.id);
-    if (rows) Object.assign(pipeline, windowOf(stay, rows, policy));
+    if (rows) Object.assign(pipeline, windowOf(stay, rows, policy, heardThrough(stay.watch, policy)));
     if (stay.pending && stay.pending.oldest < currentFrom(tx, stay)) stay.backfillSince ??= tx.now;
     stay.pending = null;
     stay.lastAnalysisAt = tx.now;

@@ -14,6 +14,8 @@ export interface VitalsRequest {
   profile: string;
   /** Whether any of its readings came after a newer one. */
   backDated?: boolean;
+  /** The time up to which a last reading past a limit has had no follower. */
+  until?: number;
   body: Omit<AnalysisRequest, 'requestId'>;
 }
 
@@ -30,12 +32,13 @@ export interface WindowRow {
 export type Window = Pick<Pipeline, 'request' | 'windowStart' | 'windowEnd' | 'readingCount' | 'wardCode'>;
 
 /** What a pipeline holds once these readings, of which there is at least one, are its own. */
-export function windowOf(stay: Stay, rows: WindowRow[], policy: Policy): Window {
+export function windowOf(stay: Stay, rows: WindowRow[], policy: Policy, until = policy.now): Window {
   const sorted = rows.toSorted((one, other) => one.time - other.time || one.id - other.id);
   const [windowStart, windowEnd] = [sorted[0]?.time ?? 0, sorted.at(-1)?.time ?? 0];
   const { age, context } = stay.patient;
   const request: VitalsRequest = {
     profile: profileOf(stay.watch, policy),
+    until,
     backDated:
       windowStart < (stay.analysedThrough ?? windowStart) ||
       sorted.some(({ id }, index) => id < (sorted[index - 1]?.id ?? id)),

@@ -80,3 +80,17 @@ test('one reading past a limit is not recorded as two because it is dated ahead'
 
   expect(await hospital.until(1, 'DONE')).toMatchObject([{ record: { level: 'NONE' } }]);
 });
+
+test.for([5, 90])(
+  'a single reading past a limit, charted %d minutes late, is listed for review',
+  async (late) => {
+    await using hospital = await startHospital(RULES);
+    hospital.admit('P1');
+    await hospital.assess('P1', null, { map: 80 });
+
+    hospital.chart('P1', { map: 30 }, { secondsAgo: late * 60 });
+    await hospital.settle();
+
+    expect([await alertsOf(hospital), await toReview(hospital)]).toEqual([[], ['HIGH']]);
+  },
+);

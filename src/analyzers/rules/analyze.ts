@@ -7,6 +7,7 @@ import { momentsOf, withReading, type Trace } from './trace.ts';
 /**
  * The rules' conclusion on one window of screened readings: that of its worst moment.
  * `latest` supplies the vitals that carry forward into it; those taken after it are ignored.
+ * `until` is the time up to which nothing followed it, if that is known.
  */
 export function analyzeByRules(
   readings: Reading[],
@@ -14,6 +15,7 @@ export function analyzeByRules(
   profileName: string,
   rules: Rules,
   locale: Locale,
+  until = -Infinity,
 ): Conclusion {
   const profile = profileNamed(rules, profileName);
   const start = readings.reduce((least, { time }) => Math.min(least, time), Infinity);
@@ -27,7 +29,7 @@ export function analyzeByRules(
 
   let trace: Trace = {};
   let worst = scoreTrace(trace, end, end, profile, rules);
-  for (const moment of momentsOf([...carried, ...readings], end)) {
+  for (const moment of momentsOf([...carried, ...readings], Math.max(end, until))) {
     trace = withReading(trace, moment, rules);
     if (moment.time < start) continue;
     const score = scoreTrace(trace, moment.time, moment.until, profile, rules);
