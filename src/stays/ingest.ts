@@ -136,8 +136,11 @@ function score(watcher: Watcher, stay: Stay, arrived: NewReading[]): Screened[] 
   const from = leftLongAgo(tx, stay)
     ? Infinity
     : currentFrom(tx, stay, Math.min(readings.at(-1)?.time ?? 0, tx.now));
-  const current = readings.filter(({ time }) => time >= from);
-  if (current.length < readings.length) stay.backfillSince ??= tx.now;
+  const { current = [], late } = Object.groupBy(readings, ({ time }) => (time >= from ? 'current' : 'late'));
+  if (late) {
+    stay.backfillSince ??= tx.now;
+    watcher.step(stay, { type: 'lateReadings', readings: late });
+  }
   if (current[0]) {
     stay.pending ??= { fetchedAt: current[0].receivedAt, oldest: current[0].time, urgentAt: null };
     stay.pending.oldest = Math.min(stay.pending.oldest, current[0].time);

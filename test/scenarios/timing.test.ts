@@ -94,3 +94,16 @@ test.for([5, 90])(
     expect([await alertsOf(hospital), await toReview(hospital)]).toEqual([[], ['HIGH']]);
   },
 );
+
+test('a vital that is charted late carries forward into the next reading', async () => {
+  await using hospital = await startHospital(RULES);
+  hospital.admit('P1');
+  await hospital.assess('P1', null, { hr: 115, spo2: 95 });
+  hospital.chart('P1', { temp: 39.5, rr: 23 }, { secondsAgo: 35 * 60 });
+  await hospital.settle();
+  expect(await alertsOf(hospital)).toEqual([]);
+
+  await hospital.assess('P1', null, { hr: 115, spo2: 95 });
+
+  expect(await alertsOf(hospital)).toEqual(['P1 OPENED HIGH']);
+});

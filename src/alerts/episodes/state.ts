@@ -34,6 +34,8 @@ export interface Watch extends Listing {
   leftAt: Level | null;
 
   trace: Trace;
+  /** Readings that came too late to change the alert. They carry forward into the next current one. */
+  lateTrace?: Trace;
   newestAt: number | null;
   /** How old the newest reading was when it came. */
   lag?: number;

@@ -19,6 +19,7 @@ import {
 } from './clinical.ts';
 import { act, after, move, nextRingAt, ringIfDue, update } from './episode.ts';
 import type { Action, Change, Episode, Reason } from './episode.ts';
+import { carryLate, keepLate } from './late.ts';
 import { earliest, type Policy } from './policy.ts';
 import { profileOf, type CoverageGap, type Listing, type Mode, type Step, type Watch } from './state.ts';
 import { hear, noDataWakeAt, reviewTechnical } from './technical.ts';
@@ -29,6 +30,8 @@ export { profileOf, type CoverageGap, type Listing, type Mode, type Screened, ty
 export type WatchEvent =
   /** Screened readings, in any order. */
   | { type: 'readings'; readings: Reading[] }
+  /** Screened readings that are too old to be scored as they come. */
+  | { type: 'lateReadings'; readings: Reading[] }
   | ({ type: 'assessed'; by: Assessor } & Answer)
   /** `dueAt` is when the oldest readings that still wait for the AI were due. */
   | { type: 'analysis'; dueAt: number | null; lastDead: boolean }
@@ -129,6 +132,7 @@ function takeReadings(step: Step, readings: Reading[]): Reason | undefined {
   const newest = moments.at(-1)?.time ?? -Infinity;
   if (newest > (watch.newestAt ?? -Infinity)) watch.lag = policy.now - newest;
   for (const moment of moments) {
+    carryLate(step, moment.time);
     if (hear(step, moment.time)) interruptCalm(step, moment.time);
     watch.trace = withReading(watch.trace, moment, policy.rules);
     const assessment = reassess(step, moment.until);
@@ -159,6 +163,9 @@ function take(step: Step, event: WatchEvent): Reason | undefined {
   switch (event.type) {
     case 'readings':
       return takeReadings(step, event.readings);
+    case 'lateReadings':
+      keepLate(step, event.readings);
+      break;
     case 'assessed': {
       if (event.by === 'AI') return takeAnswer(step, event) ? undefined : 'OLDER_ASSESSMENT';
       // The rules acted when these readings arrived. Their analysis only puts that on record.
