@@ -92,24 +92,31 @@ export async function takeHandOvers(deps: Deps, line: string): Promise<void> {
   const otherLines = Object.keys(deps.config.lines).filter((name) => name !== line);
   if (otherLines.length === 0) return;
   const since = deps.clock.now() - seconds(lineConfig(deps, line).rules.handOverSeconds);
-  const handOvers = await deps.db.sql
+  const pairs = await deps.db.sql
     .selectFrom('stay as ended')
     .innerJoin('stay as here', 'here.personKey', 'ended.personKey')
-    .select(['here.id', 'ended.line as fromLine', 'ended.endedAt', 'ended.handOver'])
+    .select(['here.id', 'here.handedOverAt', 'ended.line as fromLine', 'ended.endedAt', 'ended.handOver'])
     .where('ended.line', 'in', otherLines)
     .where('ended.endedAt', '>=', since)
     .where('ended.handOver', 'is not', null)
     .where('here.line', '=', line)
     .where('here.endedAt', 'is', null)
-    .whereRef('here.handedOverAt', '<', 'ended.endedAt')
-    .orderBy('ended.endedAt')
     .execute();
+  const handOvers = pairs
+    .flatMap(({ id, handedOverAt, fromLine, endedAt, handOver }) => {
+      if (!endedAt || !handOver) return [];
+      const episode = JSON.parse(handOver) as Episode;
+      // An alert that opens or rises after the stay's end is handed over anew.
+      const at = Math.max(endedAt, episode.attendedAt);
+      return at > handedOverAt ? [{ id, fromLine, episode, at }] : [];
+    })
+    .sort((one, other) => one.at - other.at);
 
   await visit(deps, line, handOvers, (watcher, stay) => {
-    for (const { id, fromLine, endedAt, handOver } of handOvers) {
-      if (id !== stay.id || !endedAt || !handOver || endedAt <= stay.handedOverAt) continue;
-      stay.handedOverAt = endedAt;
-      watcher.step(stay, { type: 'handedOver', episode: JSON.parse(handOver) as Episode, fromLine });
+    for (const { id, fromLine, episode, at } of handOvers) {
+      if (id !== stay.id || at <= stay.handedOverAt) continue;
+      stay.handedOverAt = at;
+      watcher.step(stay, { type: 'handedOver', episode, fromLine });
     }
   });
 }

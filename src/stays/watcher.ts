@@ -1,5 +1,5 @@
 // Where the pure clinical decisions meet the database. Whatever happens to a stay passes through here.
-import type { Change } from '../alerts/episodes/episode.ts';
+import { type Change, isNews } from '../alerts/episodes/episode.ts';
 import type { Policy } from '../alerts/episodes/policy.ts';
 import {
   latestVitals,
@@ -51,6 +51,10 @@ export class Watcher {
     stay.modeUntil = stay.watch.mode?.until ?? null;
     if (mode && !stay.watch.mode && event.type !== 'mode') this.logEvent(stay, 'MODE_ENDED');
     if (stepped.urgent && stay.pending) stay.pending.urgentAt ??= this.tx.now;
+
+    // The last readings of a patient who has left may be analysed after they have arrived elsewhere.
+    if (stay.endedAt !== null && stepped.changes.some(isNews))
+      stay.handOver = stay.watch.clinical?.episode ?? stay.handOver;
 
     for (const change of stepped.changes)
       this.#drafts.push({ change, subject: staySubject(stay, this.policy) });

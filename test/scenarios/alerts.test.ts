@@ -266,3 +266,32 @@ test("the AI's reassurance on rows whose values were all rejected is not calm", 
 
   expect((await ward.status()).headSeq).toBe(1);
 });
+
+test.for([
+  ['opens', 'NONE', ['CRITICAL']],
+  ['rises', 'HIGH', ['HIGH', 'CRITICAL']],
+])('an alert that %s after its patient has left theatre follows them, once', async ([, before, levels]) => {
+  await using ward = await startWard({ lines: ['ICU', 'ANES'] });
+  ward.admit('A1', { line: 'ANES', ward: null, room: 'OR1', person: 'X' });
+  await ward.assess('A1', before);
+  const call = Promise.withResolvers();
+  ward.ai.answer = () => call.promise;
+  ward.chart('A1');
+  await ward.until(1, 'RUNNING');
+  ward.discharge('A1');
+  ward.admit('P2', { person: 'X' });
+  for (let refresh = 0; refresh < 3; refresh++) await ward.advance(1);
+
+  call.resolve({ level: 'CRITICAL' });
+  await ward.settle();
+  await ward.advance(1);
+
+  expect((await ward.status()).headSeq).toBe(levels.length);
+  for (const level of levels)
+    expect(await ward.feed.next()).toMatchObject({
+      reason: 'HANDED_OVER',
+      level,
+      rings: true,
+      patient: { key: 'P2' },
+    });
+});

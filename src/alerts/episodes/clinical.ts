@@ -11,6 +11,7 @@ import {
   after,
   contentOf,
   isHeld,
+  isNews,
   open,
   resolve,
   type Change,
@@ -102,11 +103,9 @@ function combine(first: Assessment | null, second: Assessment | null): Assessmen
 
 function record({ watch, policy, changes }: Step, change: Change): void {
   const last = changes.at(-1);
-  const isNews = change.event === 'OPENED' || change.event === 'RAISED';
-  if (isNews && !policy.hasAi) watch.unrecorded = change.reason;
+  if (isNews(change) && !policy.hasAi) watch.unrecorded = change.reason;
   // Readings that arrive together ring once, at the level that they reach.
-  const joins =
-    last?.episode.id === change.episode.id && (last.event === 'OPENED' || last.event === 'RAISED');
+  const joins = last?.episode.id === change.episode.id && isNews(last);
   if (!joins || change.event !== 'RAISED') changes.push(change);
   else
     changes[changes.length - 1] = {

@@ -72,6 +72,8 @@ export interface Change {
   episode: Episode;
 }
 
+export const isNews = ({ event }: Change): boolean => event === 'OPENED' || event === 'RAISED';
+
 export type Action =
   | { type: 'acknowledge' }
   | { type: 'shelve'; until: number }
