@@ -16,6 +16,7 @@ import type { Lane, LaneTransaction } from '../pipeline/lane.ts';
 import { logStep } from '../pipeline/stages.ts';
 import { isUnfinished, isWaiting } from '../pipeline/transitions.ts';
 import { advanceBackfill } from './backfill.ts';
+import { isInBacklog } from './backlog.ts';
 import { currentFrom, isLate, putBehindLiveWork } from './schedule.ts';
 import { Watcher } from './watcher.ts';
 import { latestTimeOf, stamp, validTimeOf, type VitalsRequest, WINDOW_COLUMNS, windowOf } from './windows.ts';
@@ -81,16 +82,19 @@ async function withStays(tx: LaneTransaction, pipelines: Pipeline[]): Promise<Ma
 
 async function takeCurrentReadings(deps: Deps, tx: LaneTransaction, pipelines: Pipeline[]): Promise<void> {
   const stays = await withStays(tx, pipelines);
-  const from = new Map([...stays.values()].map((stay) => [stay.id, currentFrom(tx, stay)]));
-  if (from.size === 0) return;
+  const byId = new Map([...stays.values()].map((stay) => [stay.id, stay]));
+  if (byId.size === 0) return;
   const untaken = await tx.sql
     .selectFrom('reading')
     .select(WINDOW_COLUMNS)
     .where('pipelineId', 'is', null)
-    .where('stayId', 'in', [...from.keys()])
-    .where('time', '>=', Math.min(...from.values()))
+    .where('stayId', 'in', [...byId.keys()])
+    .where('time', '>=', Math.min(...[...byId.values()].map((stay) => currentFrom(tx, stay))))
     .execute();
-  const current = untaken.filter(({ stayId, time }) => time >= (from.get(stayId ?? '') ?? Infinity));
+  const current = untaken.filter(({ stayId, time }) => {
+    const stay = byId.get(stayId ?? '');
+    return stay && time >= currentFrom(tx, stay) && !isInBacklog(stay, time);
+  });
   await stamp(tx.sql, current, pipelines);
 
   const policy = policyOf(deps, tx);

@@ -42,7 +42,7 @@ export async function advanceBackfill(deps: Deps, tx: LaneTransaction): Promise<
   for (const stay of stays) {
     // The back of the queue is not enough: another instance may still hold this stay's live message.
     const awaitedSince = livePipelines.get(stay.livePipelineId ?? '')?.awaitedSince ?? Infinity;
-    if (awaitedSince <= tx.now) continue;
+    if (awaitedSince <= tx.now || stay.watch.backlog) continue;
     const next = (await resumeParked(tx, stay)) ?? (await takeOldReadings(deps, tx, stay));
     stay.backfillSince = next && tx.now;
     lane.backfillId = next?.id ?? null;

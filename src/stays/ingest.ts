@@ -7,7 +7,9 @@ import { Stay } from '../db/entities/stay.ts';
 import type { Deps } from '../deps.ts';
 import type { LaneTransaction } from '../pipeline/lane.ts';
 import type { SourceRow } from '../sources/rows.ts';
-import { currentFrom, leftLongAgo } from './schedule.ts';
+import { followBacklog, isCatchingUp } from './backlog.ts';
+import { takeCurrent, takeLate } from './current.ts';
+import { currentFrom, leftLongAgo, presentFrom } from './schedule.ts';
 import { Watcher } from './watcher.ts';
 import { CLOCK_TOLERANCE } from '../sources/times.ts';
 
@@ -47,7 +49,7 @@ export async function ingestRows(
         batch.map((row) => toReading(line, row, fetchedAt)),
       );
       const watcher = new Watcher(deps, tx);
-      const unknown = await takeReadings(watcher, await staysOf(tx, fresh), fresh);
+      const unknown = await takeReadings(watcher, await staysOf(tx, fresh), fresh, rows.length >= BATCH);
       const notices = await watcher.finish();
       if (batch === batches.at(-1)) await alongside?.(tx);
       return { fresh, unknown, notices };
@@ -103,48 +105,59 @@ async function staysOf(tx: LaneTransaction, readings: NewReading[]): Promise<Sta
   return stays.sort((one, other) => one.startedAt - other.startedAt);
 }
 
-/** Stores each reading with the first of these stays that had not ended by then. Returns how many found none. */
-export async function takeReadings(watcher: Watcher, stays: Stay[], readings: NewReading[]): Promise<number> {
+/**
+ * Stores each reading with the first of these stays that had not ended by then. Returns how many found none.
+ * `oneOfMany` says that they are a part of what one poll found.
+ */
+export async function takeReadings(
+  watcher: Watcher,
+  stays: Stay[],
+  readings: NewReading[],
+  oneOfMany = false,
+): Promise<number> {
+  const { tx } = watcher;
+  const anyOld = readings.some(({ time }) => time < presentFrom(tx));
+  const inBulk = anyOld && (oneOfMany || (await isCatchingUp(tx)));
   const byPatient = Map.groupBy(stays, ({ patientKey }) => patientKey);
   const byStay = Map.groupBy(readings, ({ patientKey, time }) =>
     byPatient.get(patientKey)?.find(({ endedAt }) => endedAt === null || time <= endedAt),
   );
 
   const rows = [...byStay].flatMap(([stay, own]) =>
-    (stay ? score(watcher, stay, own) : own).map(({ values, rejected = {}, ...reading }: Screened) => ({
-      ...reading,
-      line: watcher.tx.lane.name,
-      stayId: stay?.id ?? null,
-      values: JSON.stringify(values),
-      rejected: Object.keys(rejected).length > 0 ? JSON.stringify(rejected) : null,
-    })),
+    (stay ? score(watcher, stay, own, inBulk) : own).map(
+      ({ values, rejected = {}, ...reading }: Screened) => ({
+        ...reading,
+        line: tx.lane.name,
+        stayId: stay?.id ?? null,
+        values: JSON.stringify(values),
+        rejected: Object.keys(rejected).length > 0 ? JSON.stringify(rejected) : null,
+      }),
+    ),
   );
-  for (const batch of batchesOf(rows, BATCH))
-    await watcher.tx.sql.insertInto('reading').values(batch).execute();
+  for (const batch of batchesOf(rows, BATCH)) await tx.sql.insertInto('reading').values(batch).execute();
   return byStay.get(undefined)?.length ?? 0;
 }
 
 type Screened = NewReading & { rejected?: VitalValues };
 
-/** Current readings go to the rules now and to the live analysis next. Older ones go to backfill. */
-function score(watcher: Watcher, stay: Stay, arrived: NewReading[]): Screened[] {
+/** Screens a stay's new readings, and parts the current ones from the late. */
+function score(watcher: Watcher, stay: Stay, arrived: NewReading[], inBulk: boolean): Screened[] {
   const { tx, policy } = watcher;
   const parted = screen(stay.watch, arrived, policy);
   const readings = arrived.map((reading, index) => ({ ...reading, ...parted[index] }));
   readings.sort((one, other) => one.time - other.time);
 
-  const from = leftLongAgo(tx, stay)
-    ? Infinity
-    : currentFrom(tx, stay, Math.min(readings.at(-1)?.time ?? 0, tx.now));
-  const { current = [], late } = Object.groupBy(readings, ({ time }) => (time >= from ? 'current' : 'late'));
-  if (late) {
-    stay.backfillSince ??= tx.now;
-    watcher.step(stay, { type: 'lateReadings', readings: late });
-  }
-  if (current[0]) {
-    stay.pending ??= { fetchedAt: current[0].receivedAt, oldest: current[0].time, urgentAt: null };
-    stay.pending.oldest = Math.min(stay.pending.oldest, current[0].time);
-    watcher.step(stay, { type: 'readings', readings: current });
-  }
+  // Rows that waited here for their patient to be listed are old by our own clock, whatever the source's says.
+  const justCame = ({ receivedAt }: NewReading): boolean => receivedAt >= presentFrom(tx);
+  const newest = Math.min(readings.findLast(justCame)?.time ?? -Infinity, tx.now);
+  const mayBeHistory = inBulk || Boolean(stay.watch.backlog);
+  if (mayBeHistory && stay.endedAt === null) followBacklog(tx, stay, newest);
+
+  const from = Math.max(currentFrom(tx, stay, newest), mayBeHistory ? presentFrom(tx) : -Infinity);
+  const { current = [], late = [] } = Object.groupBy(readings, (reading) =>
+    reading.time >= from && justCame(reading) && !leftLongAgo(tx, stay) ? 'current' : 'late',
+  );
+  takeLate(watcher, stay, late);
+  takeCurrent(watcher, stay, current);
   return readings;
 }

@@ -11,6 +11,7 @@ import { Stay } from '../db/entities/stay.ts';
 import type { Deps } from '../deps.ts';
 import { isOpen } from '../pipeline/breaker.ts';
 import { readSourceHealth } from '../sources/health.ts';
+import { readCaughtUpAt, releaseBacklog } from './backlog.ts';
 import { Watcher } from './watcher.ts';
 
 const BATCH = 200;
@@ -19,18 +20,18 @@ async function visit(
   deps: Deps,
   line: string,
   stays: { id: string }[],
-  step: (watcher: Watcher, stay: Stay) => void,
+  step: (watcher: Watcher, stay: Stay) => unknown,
 ): Promise<void> {
   for (const batch of batchesOf(stays, BATCH)) {
     await deps.lanes.write(line, async (tx) => {
       const watcher = new Watcher(deps, tx);
-      for (const stay of await tx.em.find(Stay, { id: batch.map(({ id }) => id) })) step(watcher, stay);
+      for (const stay of await tx.em.find(Stay, { id: batch.map(({ id }) => id) })) await step(watcher, stay);
       await watcher.finish();
     });
   }
 }
 
-/** Escalations, reminders, silences, fallbacks and the ends of shelves and modes. */
+/** Escalations, reminders, silences, fallbacks and the ends of shelves, modes and backlogs. */
 export async function wakeWhatIsDue(deps: Deps, line: string): Promise<void> {
   const dueIn = (table: 'stay' | 'alert'): Promise<{ id: string }[]> =>
     deps.db.sql
@@ -41,7 +42,12 @@ export async function wakeWhatIsDue(deps: Deps, line: string): Promise<void> {
       .orderBy('wakeAt')
       .execute();
 
-  await visit(deps, line, await dueIn('stay'), (watcher, stay) => watcher.step(stay, { type: 'tick' }));
+  let caughtUpAt: number | undefined;
+  await visit(deps, line, await dueIn('stay'), async (watcher, stay) => {
+    if (stay.watch.backlog)
+      await releaseBacklog(watcher, stay, (caughtUpAt ??= await readCaughtUpAt(watcher.tx)));
+    watcher.step(stay, { type: 'tick' });
+  });
   for (const batch of batchesOf(await dueIn('alert'), BATCH)) {
     await deps.lanes.write(line, async (tx) => {
       const alerts = await tx.em.find(Alert, { id: batch.map(({ id }) => id) });

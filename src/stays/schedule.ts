@@ -11,8 +11,12 @@ export function currentFrom({ settings }: LaneTransaction, { watch }: Stay, newe
   return Math.max(watch.newestAt ?? 0, newest) - seconds(settings.windowSeconds);
 }
 
-export function leftLongAgo({ settings, now }: LaneTransaction, { endedAt }: Stay): boolean {
-  return endedAt !== null && endedAt < now - seconds(settings.windowSeconds);
+/** The start of the last window by our own clock. */
+export const presentFrom = ({ settings, now }: LaneTransaction): number =>
+  now - seconds(settings.windowSeconds);
+
+export function leftLongAgo(tx: LaneTransaction, { endedAt }: Stay): boolean {
+  return endedAt !== null && endedAt < presentFrom(tx);
 }
 
 /** Whether readings up to this time are too old to change a live alert. */

@@ -107,3 +107,97 @@ test('a vital that is charted late carries forward into the next reading', async
 
   expect(await alertsOf(hospital)).toEqual(['P1 OPENED HIGH']);
 });
+
+/** Wardbell is down for three hours, while each patient's function gives the row of so many minutes ago. */
+async function catchUp(hospital, patients, { behind = 0, meanwhile = () => {} } = {}) {
+  const all = {
+    ...patients,
+    ...Object.fromEntries(Array.from({ length: 12 }, (_, bed) => [`well${bed}`, () => NORMAL])),
+  };
+  for (const key of Object.keys(all)) {
+    hospital.admit(key);
+    hospital.chart(key, NORMAL, { secondsAgo: behind });
+  }
+  await hospital.settle();
+  await hospital.stop();
+  await hospital.advance(3 * 3600);
+  atOnce(hospital, () => {
+    for (let ago = 179; ago >= 0; ago--)
+      for (const [key, rowAt] of Object.entries(all))
+        if (rowAt(ago)) hospital.chart(key, rowAt(ago), { secondsAgo: ago * 60 + behind });
+  });
+  meanwhile();
+  await hospital.start();
+  await hospital.advance(5);
+  await hospital.advance(5);
+}
+
+const CRISIS = { ...NORMAL, spo2: 70 };
+const crisisAt = (from, to) => (ago) => (ago <= from && ago >= to ? CRISIS : NORMAL);
+
+test.for([
+  ['on time', 0],
+  ['two hours behind', 7200],
+])(
+  'after an outage, with a source that is %s, only the newest readings of each stay ring',
+  async ([, behind]) => {
+    await using hospital = await startHospital(RULES);
+    const patients = {
+      over: crisisAt(120, 100),
+      now: crisisAt(5, 0),
+      unmeasuredSince: (ago) => [50, 49].includes(ago) && CRISIS,
+      gone: (ago) => [150, 149].includes(ago) && CRISIS,
+    };
+
+    await catchUp(hospital, patients, { behind, meanwhile: () => hospital.discharge('gone') });
+
+    await expect
+      .poll(async () => (await hospital.pipelines({ needsReview: true })).map(({ patientKey }) => patientKey))
+      .toEqual(expect.arrayContaining(['over', 'gone']));
+    expect((await alertsOf(hospital)).filter((notice) => !notice.includes('ESCALATED')).toSorted()).toEqual([
+      'now OPENED CRITICAL',
+      'unmeasuredSince OPENED CRITICAL',
+    ]);
+  },
+);
+
+test('a source that is steadily two hours behind rings in the poll that finds the crisis', async () => {
+  await using hospital = await startHospital(RULES);
+  hospital.admit('P1');
+  await hospital.runJobs();
+
+  atOnce(hospital, () => {
+    for (const secondsAgo of [7220, 7200]) hospital.chart('P1', CRISIS, { secondsAgo });
+  });
+  await hospital.runJobs();
+
+  expect(await alertsOf(hospital)).toEqual(['P1 OPENED CRITICAL']);
+});
+
+test('a source that is behind and keeps sending rings soon after its backlog is read', async () => {
+  await using hospital = await startHospital(RULES);
+  hospital.admit('P1');
+  await hospital.runJobs();
+  atOnce(hospital, () => {
+    for (let row = 1000; row > 0; row--) hospital.chart('P1', CRISIS, { secondsAgo: 7200 + row });
+  });
+
+  for (let poll = 0; poll < 8; poll++) {
+    hospital.chart('P1', CRISIS, { secondsAgo: 7200 });
+    await hospital.advance(0.5);
+  }
+
+  expect(await alertsOf(hospital)).toEqual(['P1 OPENED CRITICAL']);
+});
+
+test('rows that came long before their patient was listed are reviewed, not rung', async () => {
+  await using hospital = await startHospital(RULES);
+  for (const secondsAgo of [30, 0]) hospital.chart('P1', { hr: 0 }, { secondsAgo });
+  await hospital.settle();
+  await hospital.advance(20 * 3600);
+
+  hospital.admit('P1');
+  await hospital.settle();
+
+  expect([await alertsOf(hospital), await toReview(hospital)]).toEqual([[], ['CRITICAL']]);
+});

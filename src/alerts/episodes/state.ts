@@ -16,6 +16,15 @@ export interface Mode {
 
 export type CoverageGap = 'NO_LOCATION' | 'NO_TERMINAL' | 'TERMINALS_OFFLINE';
 
+export interface Backlog {
+  /** When its first row came. */
+  since: number;
+  /** The time of its newest row so far. */
+  through: number;
+  /** When to ask next whether the source has been read to its end. */
+  checkAt: number;
+}
+
 /** What the patient list says of a stay. */
 export interface Listing {
   location: Location;
@@ -36,6 +45,8 @@ export interface Watch extends Listing {
   trace: Trace;
   /** Readings that came too late to change the alert. They carry forward into the next current one. */
   lateTrace?: Trace;
+  /** Set while old rows are read in bulk, and it is not yet known which are the stay's newest. */
+  backlog?: Backlog | null;
   newestAt: number | null;
   /** How old the newest reading was when it came. */
   lag?: number;

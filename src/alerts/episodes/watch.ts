@@ -102,6 +102,7 @@ export function wakeAt(watch: Watch, policy: Policy): number | null {
   return earliest([
     ...rings,
     watch.mode?.until ?? null,
+    watch.backlog?.checkAt ?? null,
     noDataWakeAt(watch, policy),
     loneAt(watch, policy),
     policy.hasAi && fallback !== null && fallback > policy.now ? fallback : null,
@@ -184,6 +185,7 @@ function take(step: Step, event: WatchEvent): Reason | undefined {
       break;
     case 'ended':
       watch.leftAt ??= 'NONE';
+      watch.backlog = null;
       break;
     case 'mode':
       watch.mode = event.mode;
