@@ -1,9 +1,9 @@
 import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { BoardPage } from './board/BoardPage.tsx';
-import { isReturningFromSignIn, useRoute } from './shared/route.ts';
-import { Loading } from './shared/States.tsx';
-import { useStore } from './shared/store.ts';
-import { locale } from './shared/text.ts';
+import { isReturningFromSignIn, useRoute } from './common/route.ts';
+import { Loading } from './common/States.tsx';
+import { useStore } from './common/store.ts';
+import { locale } from './common/text.ts';
 
 const ConsolePage = lazy(() => import('./console/ConsolePage.tsx'));
 

@@ -1,8 +1,8 @@
 import { Check } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useTransition } from 'react';
 import { type Alert, hasCode } from '../../../src/client/index.ts';
-import { useErrorMessage } from '../shared/States.tsx';
-import { defineText } from '../shared/text.ts';
+import { useErrorMessage } from '../common/States.tsx';
+import { defineText } from '../common/text.ts';
 import { useTerminal } from './terminal.ts';
 import { toast } from './Toast.tsx';
 

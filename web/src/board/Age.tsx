@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { useFormats } from '../shared/format.ts';
-import { defineText } from '../shared/text.ts';
+import { useFormats } from '../common/format.ts';
+import { defineText } from '../common/text.ts';
 import { useClock } from './clock.ts';
 
 const useText = defineText({ justNow: ['just now', '刚刚'] });

@@ -1,10 +1,10 @@
 import { Ellipsis } from 'lucide-react';
 import { memo, type ReactNode, useId } from 'react';
 import type { Alert } from '../../../src/client/index.ts';
-import { dotted, useFormats } from '../shared/format.ts';
-import { LevelBadge } from '../shared/Level.tsx';
-import { defineText } from '../shared/text.ts';
-import { useEventNames } from '../shared/words.ts';
+import { dotted, useFormats } from '../common/format.ts';
+import { LevelBadge } from '../common/Level.tsx';
+import { defineText } from '../common/text.ts';
+import { useEventNames } from '../common/words.ts';
 import { AcknowledgeButton } from './AcknowledgeButton.tsx';
 import { Age } from './Age.tsx';
 import { Advice, Findings, Provenance } from './Assessment.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Alert } from '../../../src/client/index.ts';
-import { Dialog } from '../shared/Dialog.tsx';
-import { LevelBadge } from '../shared/Level.tsx';
+import { Dialog } from '../common/Dialog.tsx';
+import { LevelBadge } from '../common/Level.tsx';
 import { AlertActions } from './AlertActions.tsx';
 import { Advice, Findings, Provenance } from './Assessment.tsx';
 import { DeviceDiagnosis } from './DeviceDiagnosis.tsx';

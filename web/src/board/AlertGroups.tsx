@@ -1,7 +1,7 @@
 import { ChevronsDown, ChevronsUp } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import type { Alert } from '../../../src/client/index.ts';
-import { defineText } from '../shared/text.ts';
+import { defineText } from '../common/text.ts';
 import { AlertCard } from './AlertCard.tsx';
 import { useInView } from './useInView.ts';
 import { useSteadyPlaces } from './useSteadyPlaces.ts';

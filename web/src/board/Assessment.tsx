@@ -2,8 +2,8 @@
 import { Cpu, ListChecks, Sparkles, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Alert } from '../../../src/client/index.ts';
-import { defineText, phraseFor } from '../shared/text.ts';
-import { useCommonText, useProfileNames } from '../shared/words.ts';
+import { defineText, phraseFor } from '../common/text.ts';
+import { useCommonText, useProfileNames } from '../common/words.ts';
 import { Prose } from './names.tsx';
 
 const useText = defineText({

@@ -1,9 +1,9 @@
 import { BrainCircuit, DatabaseZap, EyeOff, type LucideIcon, ShieldX, VolumeX, WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TerminalState } from '../../../src/client/index.ts';
-import { useFormats } from '../shared/format.ts';
-import { useStore } from '../shared/store.ts';
-import { defineText } from '../shared/text.ts';
+import { useFormats } from '../common/format.ts';
+import { useStore } from '../common/store.ts';
+import { defineText } from '../common/text.ts';
 import { type Fault, shadowOf } from './faults.ts';
 import { mutedUntil, soundBlocked, unblockSound, unmute } from './speaker.ts';
 

@@ -1,9 +1,9 @@
 import './board.css';
 import './cards.css';
 import { type ReactNode, useState } from 'react';
-import { DemoLink } from '../shared/DemoLink.tsx';
-import { useStore } from '../shared/store.ts';
-import { useTheme } from '../shared/theme.ts';
+import { DemoLink } from '../common/DemoLink.tsx';
+import { useStore } from '../common/store.ts';
+import { useTheme } from '../common/theme.ts';
 import { Board } from './Board.tsx';
 import { PairingForm } from './PairingForm.tsx';
 import { licenceStore } from './pairing.ts';

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
-import { Choices } from '../shared/Choices.tsx';
-import { Dialog } from '../shared/Dialog.tsx';
-import { useStore } from '../shared/store.ts';
-import { defineText, locale } from '../shared/text.ts';
-import { useCommonText, useLevelNames } from '../shared/words.ts';
+import { Choices } from '../common/Choices.tsx';
+import { Dialog } from '../common/Dialog.tsx';
+import { useStore } from '../common/store.ts';
+import { defineText, locale } from '../common/text.ts';
+import { useCommonText, useLevelNames } from '../common/words.ts';
 import { themeChoice } from './preferences.ts';
 import { type Sound, sample } from './speaker.ts';
 

@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import type { Licence } from '../../../src/client/index.ts';
 import { Session } from '../../../src/client/session.ts';
-import { type Entries, Field, Form } from '../shared/Form.tsx';
-import { GRAPHQL_URL } from '../shared/server.ts';
-import { defineText } from '../shared/text.ts';
-import { Welcome } from '../shared/Welcome.tsx';
-import { useCommonText } from '../shared/words.ts';
+import { type Entries, Field, Form } from '../common/Form.tsx';
+import { GRAPHQL_URL } from '../common/server.ts';
+import { defineText } from '../common/text.ts';
+import { Welcome } from '../common/Welcome.tsx';
+import { useCommonText } from '../common/words.ts';
 import { browserMac } from './pairing.ts';
 
 const useText = defineText({

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect } from 'react';
-import { createStore, useStore } from '../shared/store.ts';
+import { createStore, useStore } from '../common/store.ts';
 import { Prose } from './names.tsx';
 
 const SHOWN_MS = 6000;

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Alert } from '../../../src/client/index.ts';
-import { useFormats } from '../shared/format.ts';
-import { defineText, phraseFor } from '../shared/text.ts';
-import { plottable, scaleOf } from '../shared/vitals.ts';
-import { useVitalNames } from '../shared/words.ts';
+import { useFormats } from '../common/format.ts';
+import { defineText, phraseFor } from '../common/text.ts';
+import { plottable, scaleOf } from '../common/vitals.ts';
+import { useVitalNames } from '../common/words.ts';
 import { useClock } from './clock.ts';
 import { type Point, Sparkline } from './Sparkline.tsx';
 import { TREND_SECONDS, useTrends } from './trends.ts';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Notice } from '../../../src/client/index.ts';
-import { defineText } from '../shared/text.ts';
-import { useKindNames } from '../shared/words.ts';
+import { defineText } from '../common/text.ts';
+import { useKindNames } from '../common/words.ts';
 import { Private } from './names.tsx';
 
 const useText = defineText({

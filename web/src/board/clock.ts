@@ -1,6 +1,6 @@
 // The server's time. A wall screen's own clock may be far out, and ages must be right regardless.
 import { useSyncExternalStore } from 'react';
-import { createStore } from '../shared/store.ts';
+import { createStore } from '../common/store.ts';
 
 let offsetMs = 0;
 const now = createStore(Date.now());

@@ -1,7 +1,7 @@
 // Every patient name and every free text on the board passes through here, so that hiding names hides them all.
 import { createContext, type ReactNode, use, useMemo } from 'react';
 import type { Notice } from '../../../src/client/index.ts';
-import { useStore } from '../shared/store.ts';
+import { useStore } from '../common/store.ts';
 import { namesHidden } from './preferences.ts';
 
 const MASK = '•••';

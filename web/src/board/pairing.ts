@@ -1,5 +1,5 @@
 import type { Licence } from '../../../src/client/index.ts';
-import { keptStore, type Store } from '../shared/store.ts';
+import { keptStore, type Store } from '../common/store.ts';
 
 /** Boards with different names keep separate licences, so one browser can show two. */
 export const licenceStore = (boardName: string): Store<Licence | null> =>

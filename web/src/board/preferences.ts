@@ -1,5 +1,5 @@
-import { keptStore, useStore } from '../shared/store.ts';
-import type { Theme } from '../shared/theme.ts';
+import { keptStore, useStore } from '../common/store.ts';
+import type { Theme } from '../common/theme.ts';
 import { useClock } from './clock.ts';
 
 const [DAY_BEGINS, NIGHT_BEGINS] = [7, 20];

@@ -1,5 +1,5 @@
 import type { Level } from '../../../src/client/index.ts';
-import { createStore } from '../shared/store.ts';
+import { createStore } from '../common/store.ts';
 
 export type Sound = Level | 'FAULT';
 

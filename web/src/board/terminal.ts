@@ -1,6 +1,6 @@
 import { createContext, use, useCallback, useEffect, useState, useSyncExternalStore } from 'react';
 import { type Licence, Terminal, type TerminalState } from '../../../src/client/index.ts';
-import { GRAPHQL_URL } from '../shared/server.ts';
+import { GRAPHQL_URL } from '../common/server.ts';
 import { setClockOffset } from './clock.ts';
 import { play } from './speaker.ts';
 

@@ -10,10 +10,10 @@ import {
   SlidersHorizontal,
 } from 'lucide-react';
 import type { ComponentType, ReactNode } from 'react';
-import { LanguageButton } from '../shared/LanguageButton.tsx';
-import { useRoute } from '../shared/route.ts';
-import { defineText } from '../shared/text.ts';
-import { Logo } from '../shared/Welcome.tsx';
+import { LanguageButton } from '../common/LanguageButton.tsx';
+import { useRoute } from '../common/route.ts';
+import { defineText } from '../common/text.ts';
+import { Logo } from '../common/Welcome.tsx';
 import { AuditLog } from './audit/AuditLog.tsx';
 import { DeadLetters } from './dead-letters/DeadLetters.tsx';
 import { type Permission, useMe } from './me.tsx';

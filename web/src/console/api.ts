@@ -1,7 +1,7 @@
 // How every view of the console reads and writes.
 import { type UseQueryResult, useInfiniteQuery, useQuery, useQueryClient } from '@tanstack/react-query';
 import { hasCode, type Operation, request } from '../../../src/client/index.ts';
-import { GRAPHQL_URL } from '../shared/server.ts';
+import { GRAPHQL_URL } from '../common/server.ts';
 import { endSession, token } from './session.ts';
 
 /** For views that show the present. */

@@ -1,9 +1,9 @@
 // Who is signed in, and which of their lines the views show.
 import { createContext, type ReactNode, use } from 'react';
-import { Select } from '../shared/Form.tsx';
-import { keptStore, useStore } from '../shared/store.ts';
-import { defineText } from '../shared/text.ts';
-import { useCommonText } from '../shared/words.ts';
+import { Select } from '../common/Form.tsx';
+import { keptStore, useStore } from '../common/store.ts';
+import { defineText } from '../common/text.ts';
+import { useCommonText } from '../common/words.ts';
 import type { MeQuery } from './generated.ts';
 
 export const MeContext = createContext<MeQuery['me'] | null>(null);

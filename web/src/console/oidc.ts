@@ -1,7 +1,7 @@
 import type { UserManager } from 'oidc-client-ts';
 import { ApiError } from '../../../src/client/index.ts';
-import { replaceRoute } from '../shared/route.ts';
-import { APP_URL } from '../shared/server.ts';
+import { replaceRoute } from '../common/route.ts';
+import { APP_URL } from '../common/server.ts';
 
 interface Provider {
   authority: string;

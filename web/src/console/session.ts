@@ -1,4 +1,4 @@
-import { createStore, keptStore } from '../shared/store.ts';
+import { createStore, keptStore } from '../common/store.ts';
 
 /** It lasts as long as the tab, since a console is often opened on a shared computer. */
 export const token = keptStore<string | null>('token', null, sessionStorage);

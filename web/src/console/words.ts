@@ -1,5 +1,5 @@
 // What more than one view of the console says.
-import { defineText } from '../shared/text.ts';
+import { defineText } from '../common/text.ts';
 
 export const useViewNames = defineText({
   health: ['Health', '运行状况'],

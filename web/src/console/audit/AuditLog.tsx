@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
-import { dotted, useFormats } from '../../shared/format.ts';
-import { Field, Select } from '../../shared/Form.tsx';
-import { defineText } from '../../shared/text.ts';
-import { useCommonText } from '../../shared/words.ts';
+import { dotted, useFormats } from '../../common/format.ts';
+import { Field, Select } from '../../common/Form.tsx';
+import { defineText } from '../../common/text.ts';
+import { useCommonText } from '../../common/words.ts';
 import { usePages } from '../api.ts';
 import { AuditLogDocument, type AuditLogQueryVariables } from '../generated.ts';
 import { useMe } from '../me.tsx';

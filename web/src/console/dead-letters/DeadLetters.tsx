@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { Choices } from '../../shared/Choices.tsx';
-import { defineText } from '../../shared/text.ts';
+import { Choices } from '../../common/Choices.tsx';
+import { defineText } from '../../common/text.ts';
 import { useLanes } from '../lanes.ts';
 import { useLine } from '../me.tsx';
 import { View } from '../parts/layout.tsx';

@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react';
-import { Dialog } from '../../shared/Dialog.tsx';
-import { Checkbox } from '../../shared/Form.tsx';
-import { useFormats } from '../../shared/format.ts';
-import { LevelBadge } from '../../shared/Level.tsx';
-import { defineText } from '../../shared/text.ts';
-import { useCommonText } from '../../shared/words.ts';
+import { Dialog } from '../../common/Dialog.tsx';
+import { Checkbox } from '../../common/Form.tsx';
+import { useFormats } from '../../common/format.ts';
+import { LevelBadge } from '../../common/Level.tsx';
+import { defineText } from '../../common/text.ts';
+import { useCommonText } from '../../common/words.ts';
 import { LIVE, usePages, useRead, useWrite } from '../api.ts';
 import {
   CloseDocument,

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { dotted, useFormats } from '../../shared/format.ts';
-import { Loaded } from '../../shared/States.tsx';
-import { defineText } from '../../shared/text.ts';
+import { dotted, useFormats } from '../../common/format.ts';
+import { Loaded } from '../../common/States.tsx';
+import { defineText } from '../../common/text.ts';
 import { useRead } from '../api.ts';
 import { StageLogDocument } from '../generated.ts';
 import { Table } from '../parts/Table.tsx';

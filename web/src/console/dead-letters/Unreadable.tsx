@@ -1,8 +1,8 @@
 // Messages that never became work.
 import { type ReactNode, useState } from 'react';
-import { useFormats } from '../../shared/format.ts';
-import { defineText } from '../../shared/text.ts';
-import { useCommonText } from '../../shared/words.ts';
+import { useFormats } from '../../common/format.ts';
+import { defineText } from '../../common/text.ts';
+import { useCommonText } from '../../common/words.ts';
 import { LIVE, usePages, useRead, useWrite } from '../api.ts';
 import {
   BrokenMessagesDocument,

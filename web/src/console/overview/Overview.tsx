@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { useFormats } from '../../shared/format.ts';
-import { Empty, Loaded } from '../../shared/States.tsx';
-import { defineText } from '../../shared/text.ts';
-import { useCommonText } from '../../shared/words.ts';
+import { useFormats } from '../../common/format.ts';
+import { Empty, Loaded } from '../../common/States.tsx';
+import { defineText } from '../../common/text.ts';
+import { useCommonText } from '../../common/words.ts';
 import { LIVE, useRead } from '../api.ts';
 import { BacklogDocument, DevicesDocument, SourceProblemsDocument, StatusDocument } from '../generated.ts';
 import { chosenLine, useLaneName, useMay, useMe } from '../me.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { Dialog } from '../../shared/Dialog.tsx';
-import { type Entries, Form } from '../../shared/Form.tsx';
-import { ReasonField } from '../../shared/ReasonField.tsx';
+import { Dialog } from '../../common/Dialog.tsx';
+import { type Entries, Form } from '../../common/Form.tsx';
+import { ReasonField } from '../../common/ReasonField.tsx';
 
 interface Props {
   title: string;

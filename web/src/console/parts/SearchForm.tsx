@@ -1,7 +1,7 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { Search } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type Entries, entriesOf } from '../../shared/Form.tsx';
+import { type Entries, entriesOf } from '../../common/Form.tsx';
 import { useConsoleText } from '../words.ts';
 
 /** What a `datetime-local` field holds, as the API takes it. */

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { Empty, Loaded } from '../../shared/States.tsx';
-import { defineText } from '../../shared/text.ts';
+import { Empty, Loaded } from '../../common/States.tsx';
+import { defineText } from '../../common/text.ts';
 import type { Pages } from '../api.ts';
 
 const useText = defineText({ more: ['Show more', '显示更多'] });

@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Health, PipelineState } from '../../../../src/base/vocabulary.ts';
-import { defineText } from '../../shared/text.ts';
+import { defineText } from '../../common/text.ts';
 
 const useHealthNames = defineText({
   OK: ['OK', '正常'],

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { Loaded } from '../../shared/States.tsx';
-import { defineText } from '../../shared/text.ts';
+import { Loaded } from '../../common/States.tsx';
+import { defineText } from '../../common/text.ts';
 import { useRead, useWrite } from '../api.ts';
 import {
   ResetSettingDocument,

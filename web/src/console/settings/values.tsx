@@ -1,10 +1,10 @@
 // Each kind of setting: how its value is shown, typed and read back.
 import type { ReactNode } from 'react';
 import { LEVELS } from '../../../../src/base/vocabulary.ts';
-import { useFormats } from '../../shared/format.ts';
-import { Field, Select } from '../../shared/Form.tsx';
-import { defineText, phraseFor } from '../../shared/text.ts';
-import { useLevelNames } from '../../shared/words.ts';
+import { useFormats } from '../../common/format.ts';
+import { Field, Select } from '../../common/Form.tsx';
+import { defineText, phraseFor } from '../../common/text.ts';
+import { useLevelNames } from '../../common/words.ts';
 import type { SettingFragment } from '../generated.ts';
 
 const useText = defineText({

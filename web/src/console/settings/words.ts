@@ -1,4 +1,4 @@
-import { defineText } from '../../shared/text.ts';
+import { defineText } from '../../common/text.ts';
 
 /** In the order in which they are shown. A setting that is not here comes last, in the server's words. */
 export const useSettingPhrases = defineText<Record<string, string>>({

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { useFormats } from '../../shared/format.ts';
-import { defineText } from '../../shared/text.ts';
-import { useLevelNames } from '../../shared/words.ts';
+import { useFormats } from '../../common/format.ts';
+import { defineText } from '../../common/text.ts';
+import { useLevelNames } from '../../common/words.ts';
 import type { StatisticsQuery } from '../generated.ts';
 import { Panel } from '../parts/layout.tsx';
 import { BarChart } from './BarChart.tsx';

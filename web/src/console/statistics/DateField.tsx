@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { Field } from '../../shared/Form.tsx';
+import { Field } from '../../common/Form.tsx';
 
 interface Props {
   label: string;

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { type Formats, useFormats } from '../../shared/format.ts';
-import { defineText } from '../../shared/text.ts';
-import { useCommonText } from '../../shared/words.ts';
+import { type Formats, useFormats } from '../../common/format.ts';
+import { defineText } from '../../common/text.ts';
+import { useCommonText } from '../../common/words.ts';
 import type { FiguresFragment } from '../generated.ts';
 import { Facts, Panel } from '../parts/layout.tsx';
 import { Table } from '../parts/Table.tsx';

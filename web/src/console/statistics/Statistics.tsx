@@ -1,11 +1,11 @@
 import { useMutation } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Choices } from '../../shared/Choices.tsx';
-import { localInput } from '../../shared/format.ts';
-import { Select } from '../../shared/Form.tsx';
-import { Empty, Failure, Loaded } from '../../shared/States.tsx';
-import { defineText } from '../../shared/text.ts';
+import { Choices } from '../../common/Choices.tsx';
+import { localInput } from '../../common/format.ts';
+import { Select } from '../../common/Form.tsx';
+import { Empty, Failure, Loaded } from '../../common/States.tsx';
+import { defineText } from '../../common/text.ts';
 import { send, useRead } from '../api.ts';
 import { StatisticsCsvDocument, StatisticsDocument } from '../generated.ts';
 import { useLine } from '../me.tsx';

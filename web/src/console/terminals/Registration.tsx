@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
-import { Dialog } from '../../shared/Dialog.tsx';
-import { type Entries, Field, Form } from '../../shared/Form.tsx';
-import { APP_URL } from '../../shared/server.ts';
-import { defineText } from '../../shared/text.ts';
-import { useCommonText } from '../../shared/words.ts';
+import { Dialog } from '../../common/Dialog.tsx';
+import { type Entries, Field, Form } from '../../common/Form.tsx';
+import { APP_URL } from '../../common/server.ts';
+import { defineText } from '../../common/text.ts';
+import { useCommonText } from '../../common/words.ts';
 import { useWrite } from '../api.ts';
 import { RegisterTerminalDocument } from '../generated.ts';
 import { Facts } from '../parts/layout.tsx';

@@ -1,9 +1,9 @@
 import { Plus, Wifi, WifiOff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Dialog } from '../../shared/Dialog.tsx';
-import { dotted, useFormats } from '../../shared/format.ts';
-import { Checkbox, Form } from '../../shared/Form.tsx';
-import { defineText } from '../../shared/text.ts';
+import { Dialog } from '../../common/Dialog.tsx';
+import { dotted, useFormats } from '../../common/format.ts';
+import { Checkbox, Form } from '../../common/Form.tsx';
+import { defineText } from '../../common/text.ts';
 import { LIVE, usePages, useWrite } from '../api.ts';
 import { RevokeTerminalDocument, type TerminalRowFragment, TerminalsDocument } from '../generated.ts';
 import { useLine, useMay } from '../me.tsx';

@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react';
-import { Dialog } from '../../shared/Dialog.tsx';
-import { dotted, useFormats } from '../../shared/format.ts';
-import { LevelBadge } from '../../shared/Level.tsx';
-import { Empty } from '../../shared/States.tsx';
-import { defineText, phraseFor } from '../../shared/text.ts';
-import { useAssessorNames, useCommonText, useEventNames, useProfileNames } from '../../shared/words.ts';
+import { Dialog } from '../../common/Dialog.tsx';
+import { dotted, useFormats } from '../../common/format.ts';
+import { LevelBadge } from '../../common/Level.tsx';
+import { Empty } from '../../common/States.tsx';
+import { defineText, phraseFor } from '../../common/text.ts';
+import { useAssessorNames, useCommonText, useEventNames, useProfileNames } from '../../common/words.ts';
 import { StageLog } from '../dead-letters/StageLog.tsx';
 import type { StayFragment } from '../generated.ts';
 import { useMay } from '../me.tsx';

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
-import { Field } from '../../shared/Form.tsx';
-import { localInput, useFormats } from '../../shared/format.ts';
-import { Empty, Loaded } from '../../shared/States.tsx';
-import { defineText } from '../../shared/text.ts';
-import { useCommonText } from '../../shared/words.ts';
+import { Field } from '../../common/Form.tsx';
+import { localInput, useFormats } from '../../common/format.ts';
+import { Empty, Loaded } from '../../common/States.tsx';
+import { defineText } from '../../common/text.ts';
+import { useCommonText } from '../../common/words.ts';
 import { useRead } from '../api.ts';
 import { TimelineDocument, type TimelineQueryVariables } from '../generated.ts';
 import { useLine } from '../me.tsx';

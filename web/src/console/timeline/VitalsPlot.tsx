@@ -1,9 +1,9 @@
 import { scaleLinear, scaleTime } from 'd3-scale';
 import type { ReactNode } from 'react';
-import { dotted, useFormats } from '../../shared/format.ts';
-import { defineText, phraseFor } from '../../shared/text.ts';
-import { plottable, scaleOf } from '../../shared/vitals.ts';
-import { useEventNames, useLevelNames, useVitalNames } from '../../shared/words.ts';
+import { dotted, useFormats } from '../../common/format.ts';
+import { defineText, phraseFor } from '../../common/text.ts';
+import { plottable, scaleOf } from '../../common/vitals.ts';
+import { useEventNames, useLevelNames, useVitalNames } from '../../common/words.ts';
 import type { StayFragment } from '../generated.ts';
 import { useWidth } from '../parts/useWidth.ts';
 

@@ -1,4 +1,4 @@
-import { defineText } from '../../shared/text.ts';
+import { defineText } from '../../common/text.ts';
 import type { TimelineReason } from '../generated.ts';
 
 export const useReasons = defineText<Record<TimelineReason, string>>({
