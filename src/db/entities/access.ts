@@ -1,6 +1,6 @@
 import { defineEntity, type InferEntity } from '@mikro-orm/core';
 import type { Role, StaffRole } from '../../access/caller.ts';
-import { count, json, key, serial, text, time, uuid, word } from '../columns.ts';
+import { count, json, key, label, serial, text, time, uuid, word } from '../columns.ts';
 
 export const TERMINAL_ORIGINS = ['REGISTERED', 'LICENCE_TABLE'] as const;
 export const AUDIT_KINDS = ['CHANGE', 'READ'] as const;
@@ -19,7 +19,7 @@ export const Terminal = defineEntity({
   properties: {
     id: uuid().primary(),
     origin: word<(typeof TERMINAL_ORIGINS)[number]>(),
-    name: key(),
+    name: label(),
     line: key(),
     wardCode: key().strictNullable(),
     roomId: key().strictNullable(),
@@ -47,7 +47,7 @@ export const ApiKey = defineEntity({
   tableName: 'api_key',
   properties: {
     id: uuid().primary(),
-    name: key(),
+    name: label(),
     keyHash: key(),
     role: word<StaffRole>(),
     lines: json<string[]>().strictNullable(),

@@ -2,7 +2,7 @@ import { defineEntity, type InferEntity } from '@mikro-orm/core';
 import type { Episode } from '../../alerts/episodes/episode.ts';
 import type { Notice } from '../../alerts/notice.ts';
 import type { AlertKind, AlertState, Assessor, Level, NoticeEvent, Verdict } from '../../base/vocabulary.ts';
-import { count, flag, json, key, text, time, uuid, word } from '../columns.ts';
+import { count, flag, json, key, label, text, time, uuid, word } from '../columns.ts';
 
 /** One episode, from its first notice to its resolution. What it shows is in its newest notice. */
 export const Alert = defineEntity({
@@ -33,7 +33,7 @@ export const Alert = defineEntity({
     /** Cleared when the alert returns to OPEN. */
     acknowledgedAt: time().strictNullable(),
     acknowledgedBy: text().strictNullable(),
-    staffId: key().strictNullable(),
+    staffId: label().strictNullable(),
     note: text().strictNullable(),
     verdict: word<Verdict>().strictNullable(),
     resolvedAt: time().strictNullable(),

@@ -1,7 +1,7 @@
 import { defineEntity, type InferEntity } from '@mikro-orm/core';
 import type { Level } from '../../base/vocabulary.ts';
 import type { Alarm } from '../../devices/alarm.ts';
-import { count, flag, json, key, text, time, uuid, word } from '../columns.ts';
+import { count, flag, json, key, label, text, time, uuid, word } from '../columns.ts';
 
 /** An alarm as it was first reported. Its diagnosis is the work of a pipeline in the devices lane. */
 export const DeviceAlarm = defineEntity({
@@ -33,7 +33,7 @@ export const DiagnosisReview = defineEntity({
     action: text().strictNullable(),
     note: text().strictNullable(),
     author: text(),
-    staffId: key().strictNullable(),
+    staffId: label().strictNullable(),
     createdAt: time(),
   },
   indexes: [{ properties: ['alarmId'] }],

@@ -3,7 +3,7 @@ import type { Episode } from '../../alerts/episodes/episode.ts';
 import type { Watch } from '../../alerts/episodes/watch.ts';
 import type { VitalValues } from '../../base/vocabulary.ts';
 import type { ListedPatient } from '../../sources/rows.ts';
-import { count, flag, json, key, serial, text, time, uuid, word } from '../columns.ts';
+import { count, flag, json, key, label, serial, text, time, uuid, word } from '../columns.ts';
 
 /** Current readings that no pipeline has taken yet. Untaken ones from before `oldest` are left to backfill. */
 export interface Pending {
@@ -24,7 +24,7 @@ export const Stay = defineEntity({
     personKey: key().strictNullable(),
     wardCode: key().strictNullable(),
     roomId: key().strictNullable(),
-    bedNo: key().strictNullable(),
+    bedNo: label().strictNullable(),
     /** The patient as the source last listed them. */
     patient: json<ListedPatient>(),
     /** Lets a refresh find the changed patients without loading the others. */
@@ -76,7 +76,7 @@ export const StayEvent = defineEntity({
     at: time(),
     wardCode: key().strictNullable(),
     roomId: key().strictNullable(),
-    bedNo: key().strictNullable(),
+    bedNo: label().strictNullable(),
     profile: key(),
     /** Who set a mode, and why. */
     actor: text().strictNullable(),
