@@ -1,5 +1,7 @@
 // What becomes of a batch of Kafka messages. Nothing here knows the Kafka client.
 import { Refusal } from '../base/errors.ts';
+import { LaneState } from '../db/entities/lane.ts';
+import { isDatabaseOutage } from '../db/errors.ts';
 import type { Deps } from '../deps.ts';
 import { type Alarm, checkAlarm, decodeMessage } from './alarm.ts';
 import { ingestAlarms } from './ingest.ts';
@@ -21,9 +23,45 @@ export interface InvalidMessage<Message> {
 }
 
 const KEY_BYTES_SHOWN = 400;
+const UNSTORABLE = 'The message could not be stored';
 
-/** Stores the whole batch in one transaction, and returns the messages that belong on the dead-letter topic. */
+/**
+ * Stores the batch, and returns the messages that belong on the dead-letter topic. It throws only when the
+ * database is at fault, and is then safe to repeat.
+ */
 export async function storeMessages<Message extends AlarmMessage>(
+  deps: Deps,
+  messages: Message[],
+): Promise<InvalidMessage<Message>[]> {
+  try {
+    return await storeTogether(deps, messages);
+  } catch (error) {
+    if (isDatabaseOutage(error)) throw error;
+  }
+  // Not every outage has a known code. So a message is blamed only if it fails between two writes that work.
+  await deps.lanes.write(DEVICES, (tx) => tx.em.nativeUpdate(LaneState, DEVICES, { turn: tx.lane.turn }));
+  const invalid: InvalidMessage<Message>[] = [];
+  for (const message of messages) invalid.push(...(await storeAlone(deps, message)));
+  return invalid;
+}
+
+async function storeAlone<Message extends AlarmMessage>(
+  deps: Deps,
+  message: Message,
+): Promise<InvalidMessage<Message>[]> {
+  try {
+    return await storeTogether(deps, [message]);
+  } catch (err) {
+    if (isDatabaseOutage(err)) throw err;
+    const invalid = { message, reason: UNSTORABLE };
+    await deps.lanes.write(DEVICES, (tx) => keepRejections(tx, [rejectionOf(invalid)]));
+    deps.log.error({ err, partition: message.partition, offset: String(message.offset) }, UNSTORABLE);
+    deps.metrics.deviceAlarms.inc({ via: 'kafka', outcome: 'rejected' });
+    return [invalid];
+  }
+}
+
+async function storeTogether<Message extends AlarmMessage>(
   deps: Deps,
   messages: Message[],
 ): Promise<InvalidMessage<Message>[]> {

@@ -94,7 +94,7 @@ export class KafkaSession {
     throw new Error('The stream of messages ended');
   }
 
-  /** The database is never a message's fault, so this tries for as long as it takes. */
+  /** An outage is no message's fault, so this tries for as long as it takes. */
   async #store(batch: Message[], signal: AbortSignal): Promise<void> {
     for (;;) {
       try {

@@ -165,3 +165,37 @@ test.concurrent('a database outage is waited out, and dead-letters nothing', asy
   await expect.poll(() => kafka.committed(), JOINING).toBe(1);
   expect(await kafka.deadLetters()).toEqual([]);
 });
+
+test.concurrent('a message that cannot be stored is rejected, and blocks nothing', async ({ expect }) => {
+  await using kafka = await startKafka();
+  await using hospital = await startHospital({ profile: 'embedded', devices: { kafka: kafka.config } });
+  await hospital.apps[0].deps.db.em.execute(`create trigger refuse before insert on device_alarm
+    when new.alarmId = 'unstorable' begin select raise(abort, 'Refused'); end`);
+
+  await kafka.produce(
+    [alarmOf('nul', { metrics: { 'pressure\0': 1 } }), alarmOf('unstorable'), alarmOf('good')].map(messageOf),
+  );
+
+  await expect.poll(() => kafka.committed(), JOINING).toBe(3);
+  expect(await taskOf(hospital.admin, 'good')).not.toBeNull();
+  expect((await hospital.admin.request(REJECTED)).rejectedAlarms.nodes).toMatchObject([
+    { offset: '1', reason: 'The message could not be stored' },
+    { offset: '0', reason: expect.stringContaining('pressure\\u0000') },
+  ]);
+  expect(await kafka.deadLetters()).toHaveLength(2);
+});
+
+test.concurrent('a database that takes no write at all is no message’s fault', async ({ expect }) => {
+  await using kafka = await startKafka();
+  await using hospital = await startHospital({ profile: 'embedded', devices: { kafka: kafka.config } });
+  await expect.poll(() => hospital.status(), JOINING).toMatchObject({ deviceFeed: 'OK' });
+  const { em } = hospital.apps[0].deps.db;
+
+  await em.execute('pragma query_only = on');
+  await kafka.produce([messageOf(alarmOf('a1'))]);
+  await expect.poll(() => hospital.logged.join()).toContain('Device alarms cannot be stored');
+  await em.execute('pragma query_only = off');
+
+  await expect.poll(() => kafka.committed(), JOINING).toBe(1);
+  expect(await kafka.deadLetters()).toEqual([]);
+});
