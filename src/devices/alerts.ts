@@ -23,6 +23,7 @@ export const alarmEvent = (alarm: Alarm): DeviceEvent => ({
 export const diagnosisEvent = (alarm: Alarm, diagnosis: Diagnosis): DeviceEvent => ({
   type: 'diagnosed',
   level: diagnosis.severity,
+  alarmLevel: alarm.level,
   summary: `${alarm.deviceId}: ${diagnosis.summary}`,
   findings: findingsOf(alarm),
   suggestions: diagnosis.actions,

@@ -68,7 +68,7 @@ export const NoticeRef = builder.objectRef<Notice>('Notice').implement({
       'profile',
       optional("The patient's rules profile. Under `none`, rules are not applied."),
     ),
-    alarmId: t.exposeString('alarmId', optional('The newest alarm of a DEVICE alert, for diagnosisTask.')),
+    alarmId: t.exposeString('alarmId', optional('The alarm that a DEVICE alert shows, for diagnosisTask.')),
   }),
 });
 

@@ -17,7 +17,15 @@ export type DeviceEvent =
       location: Location;
     }
   | { type: 'cleared' }
-  | { type: 'diagnosed'; level: Level; summary: string; findings: Finding[]; suggestions: string[] }
+  | {
+      type: 'diagnosed';
+      level: Level;
+      /** What the device said in the alarm that was diagnosed. The alert's own level, unless given. */
+      alarmLevel?: Level;
+      summary: string;
+      findings: Finding[];
+      suggestions: string[];
+    }
   | { type: 'action'; action: Action }
   | { type: 'tick' };
 
@@ -49,6 +57,8 @@ function changesOf(episode: Episode | null, event: DeviceEvent, policy: Policy):
   if (event.type === 'diagnosed') {
     const content: Content = { ...event, assessedBy: 'AI' };
     if (rank(event.level) > rank(episode.level)) return [raise(episode, content, 'LEVEL_ROSE', policy)];
+    // Diagnoses come in any order, and that of a milder alarm does not explain this alert.
+    if (rank(event.alarmLevel ?? episode.level) < rank(episode.level)) return [];
     // A model may add to what the device said, but never plays it down.
     return [update(episode, { ...content, level: episode.level }, 'DIAGNOSED')];
   }

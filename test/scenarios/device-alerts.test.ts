@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { alarmOf, report, taskOf } from '../support/alarms.ts';
+import { completion, DIAGNOSIS } from '../support/endpoint.ts';
+import { startHospital } from '../support/hospital.ts';
+
+const alarmIdOf = (request) => JSON.parse(request.messages[1].content).alarmId;
+const diagnosis = (severity, summary = DIAGNOSIS.summary) => completion({ ...DIAGNOSIS, severity, summary });
+
+/** Holds each alarm's diagnosis back until the function that this returns is called for it. */
+function holdDiagnoses(hospital) {
+  const answers = new Map();
+  const answerTo = (id) => answers.get(id) ?? answers.set(id, Promise.withResolvers()).get(id);
+  hospital.model.answer = (request) => answerTo(alarmIdOf(request)).promise;
+  return async (alarmId, ...given) => {
+    answerTo(alarmId).resolve(diagnosis(...given));
+    await expect.poll(() => taskOf(hospital.admin, alarmId)).toMatchObject({ state: 'DONE' });
+  };
+}
+
+const noticesOf = async (client) =>
+  (
+    await client.request(`{ notices { nodes {
+      seq alertId event kind level rings alarmId summary findings { code text } location { wardCode roomId } } } }`)
+  ).notices.nodes;
+
+test('a milder alarm’s diagnosis leaves a graver alert as it is', async () => {
+  await using hospital = await startHospital({ devices: {} });
+  const diagnose = holdDiagnoses(hospital);
+  await report(hospital.admin, alarmOf('mild', { wardCode: 'W1', level: 'LOW' }));
+  await report(hospital.admin, alarmOf('grave', { wardCode: 'W1', level: 'CRITICAL' }));
+
+  await diagnose('grave', 'CRITICAL', 'The infusion has stopped');
+  await diagnose('mild', 'LOW', 'Harmless');
+
+  expect((await noticesOf(hospital.admin)).at(-1)).toMatchObject({
+    level: 'CRITICAL',
+    alarmId: 'grave',
+    summary: 'pump-1: The infusion has stopped',
+  });
+});
