@@ -1,6 +1,6 @@
 // Alerts without a patient. Each keeps its episode in its own row.
 import { fingerprint } from '../base/fingerprint.ts';
-import { UNRESOLVED_STATES } from '../base/vocabulary.ts';
+import { type Location, UNRESOLVED_STATES } from '../base/vocabulary.ts';
 import { Alert } from '../db/entities/alert.ts';
 import { findByIds } from '../db/find-by-ids.ts';
 import type { Deps } from '../deps.ts';
@@ -14,6 +14,8 @@ export interface DeviceStep {
   deviceId: string;
   alarmCode: string;
   alarmId: string | null;
+  /** Each place has its own alert, so that a report from elsewhere can neither take it away nor read it. */
+  place?: Pick<Location, 'wardCode' | 'roomId'>;
   /** If given, the event is for this alert alone, and is dropped once that is resolved. */
   alertId?: string;
   event: DeviceEvent;
@@ -31,15 +33,15 @@ export const deviceSubject = ({ deviceKey, alarmId }: Pick<Alert, 'deviceKey' | 
   alarmId,
 });
 
-/** Applies each event to the unresolved alert of its device and alarm code, and returns that alert's id. */
+/** Applies each event to the unresolved alert of its device, alarm code and place, and returns that alert's id. */
 export async function stepDeviceAlerts(
   deps: Deps,
   tx: LaneTransaction,
   steps: DeviceStep[],
 ): Promise<(string | null)[]> {
-  const keyed = steps.map(({ deviceId, alarmCode, ...step }) => ({
+  const keyed = steps.map(({ deviceId, alarmCode, place, ...step }) => ({
     ...step,
-    deviceKey: fingerprint([tx.lane.name, deviceId, alarmCode]),
+    deviceKey: fingerprint([tx.lane.name, deviceId, alarmCode, place?.wardCode, place?.roomId]),
   }));
   const keys = [...new Set(keyed.map(({ deviceKey }) => deviceKey))];
   const unresolved = await tx.em.find(Alert, { deviceKey: keys, state: UNRESOLVED_STATES });

@@ -42,6 +42,7 @@ export async function stepAlerts(
       deviceId: body.deviceId,
       alarmCode: body.alarmCode,
       alarmId: body.alarmId,
+      place: body,
       alertId: alertId ?? undefined,
       event,
     }));

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { alarmOf, report, taskOf } from '../support/alarms.ts';
-import { completion, DIAGNOSIS } from '../support/endpoint.ts';
+import { completion, DIAGNOSIS, never } from '../support/endpoint.ts';
 import { startHospital } from '../support/hospital.ts';
 
 const alarmIdOf = (request) => JSON.parse(request.messages[1].content).alarmId;
@@ -37,4 +37,21 @@ test('a milder alarm’s diagnosis leaves a graver alert as it is', async () => 
     alarmId: 'grave',
     summary: 'pump-1: The infusion has stopped',
   });
+});
+
+test('a repeat from another place, or from none, leaves the alert on its ward and learns nothing of it', async () => {
+  await using hospital = await startHospital({ devices: {} });
+  hospital.model.answer = never;
+  const station = await hospital.terminal();
+  const otherWard = await hospital.staff('OPERATOR', { lines: ['ICU'], wards: ['W2'] });
+  await report(hospital.admin, alarmOf('a1', { wardCode: 'W1', level: 'CRITICAL' }));
+
+  await report(otherWard, alarmOf('a2', { wardCode: 'W2', level: 'LOW', description: 'In W2' }));
+  await report(hospital.admin, alarmOf('a3', { productLine: 'ICU', level: 'LOW' }));
+  await report(hospital.admin, alarmOf('a4', { wardCode: 'W1', level: 'LOW' }));
+
+  expect(await noticesOf(station)).toMatchObject([{ event: 'OPENED', level: 'CRITICAL' }]);
+  expect(await noticesOf(otherWard)).toMatchObject([
+    { event: 'OPENED', level: 'LOW', findings: [{ text: 'In W2' }] },
+  ]);
 });

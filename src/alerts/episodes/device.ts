@@ -1,7 +1,7 @@
-// The alert of one device and alarm code.
+// The alert of one device and alarm code, at one place. It never moves.
 import { seconds } from '../../base/clock.ts';
 import { rank, type Finding, type Level, type Location } from '../../base/vocabulary.ts';
-import { act, after, move, nextRingAt, open, raise, resolve, ringIfDue, update } from './episode.ts';
+import { act, after, nextRingAt, open, raise, resolve, ringIfDue, update } from './episode.ts';
 import type { Action, Change, Content, Episode } from './episode.ts';
 import { earliest, type Policy } from './policy.ts';
 
@@ -40,16 +40,14 @@ export function deviceWakeAt(episode: Episode, policy: Policy): number | null {
     : earliest([nextRingAt(episode, policy), lapseAt(episode, policy)]);
 }
 
-function join(episode: Episode, content: Content, location: Location, policy: Policy): Change[] {
-  const moves = move(episode, location, policy);
-  if (rank(content.level) <= rank(episode.level)) return moves;
-  return [...moves, raise(after(episode, moves) ?? episode, content, 'LEVEL_ROSE', policy)];
+function join(episode: Episode, content: Content, policy: Policy): Change[] {
+  return rank(content.level) > rank(episode.level) ? [raise(episode, content, 'LEVEL_ROSE', policy)] : [];
 }
 
 function changesOf(episode: Episode | null, event: DeviceEvent, policy: Policy): Change[] {
   if (event.type === 'alarm') {
     const content = { suggestions: [], ...event, assessedBy: null };
-    if (episode) return join(episode, content, event.location, policy);
+    if (episode) return join(episode, content, policy);
     return [open(event.kind ?? 'DEVICE', content, event.location, 'NEW_ALERT', policy)];
   }
   if (!episode) return [];
