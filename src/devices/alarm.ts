@@ -1,6 +1,6 @@
 // The format of a device alarm, whether it comes from Kafka or from reportDeviceAlarm.
 import { z } from 'zod';
-import { isoTime } from '../base/clock.ts';
+import { hours, isoTime } from '../base/clock.ts';
 import { Refusal } from '../base/errors.ts';
 import { checkInput } from '../base/input.ts';
 import { LEVELS } from '../base/vocabulary.ts';
@@ -9,6 +9,8 @@ import { KEY_LENGTH } from '../db/columns.ts';
 
 const MAX_METRICS = 50;
 export const MAX_MESSAGE_BYTES = 32 * 1024;
+/** An alarm that is older than this is history, and opens no alert. */
+export const NEWS_FOR = hours(1);
 
 export const severity = z.enum(LEVELS).exclude(['NONE']);
 

@@ -3,7 +3,7 @@ import type { Deps } from '../deps.ts';
 import { createPipeline } from '../pipeline/create.ts';
 import type { LaneTransaction } from '../pipeline/lane.ts';
 import type { Alarm } from './alarm.ts';
-import { alarmEvent, stepAlerts } from './alerts.ts';
+import { alertAlarms } from './alerts.ts';
 import { BACKLOG_FULL, makeRoom } from './backlog.ts';
 import { announceTasks, DEVICES } from './lane.ts';
 
@@ -49,9 +49,9 @@ async function store(deps: Deps, tx: LaneTransaction, alarms: Alarm[]): Promise<
       ...(shed.has(alarm) && { closed: BACKLOG_FULL }),
     });
     const row = { alarmId, level, body: alarm, receivedAt: tx.now, pipelineId: pipeline.id, alertId: null };
-    return { alarm: tx.em.create(DeviceAlarm, row), event: alarmEvent(alarm) };
+    return tx.em.create(DeviceAlarm, row);
   });
-  await stepAlerts(deps, tx, stored);
+  await alertAlarms(deps, tx, stored);
   const alarmIds = alarms.map(({ alarmId }) => alarmId);
   announceTasks(deps, tx, alarmIds);
 }

@@ -5,7 +5,7 @@ import { DeviceAlarm } from '../db/entities/device.ts';
 import type { Deps } from '../deps.ts';
 import type { Lane, LaneTransaction } from '../pipeline/lane.ts';
 import type { Alarm } from './alarm.ts';
-import { diagnosisEvent, stepAlerts } from './alerts.ts';
+import { alertDiagnoses } from './alerts.ts';
 import { createDiagnoser, type Diagnosed } from './diagnosis.ts';
 
 export const DEVICES = 'devices';
@@ -43,11 +43,11 @@ export function devicesLane(deps: Deps): Lane<Alarm, Diagnosed> {
       }
       const answers = new Map(answered.map(({ pipeline, answer }) => [pipeline.subjectId, answer]));
       const alarms = await tx.em.find(DeviceAlarm, { alarmId: [...answers.keys()] });
-      const events = alarms.flatMap((alarm) => {
+      const diagnosed = alarms.flatMap((alarm) => {
         const answer = answers.get(alarm.alarmId);
-        return answer ? [{ alarm, event: diagnosisEvent(alarm.body, answer) }] : [];
+        return answer ? [{ alarm, diagnosis: answer }] : [];
       });
-      await stepAlerts(deps, tx, events);
+      await alertDiagnoses(deps, tx, diagnosed);
     },
 
     async changed(tx, pipelines) {

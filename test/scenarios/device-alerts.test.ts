@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { alarmOf, report, taskOf } from '../support/alarms.ts';
 import { completion, DIAGNOSIS, never } from '../support/endpoint.ts';
-import { startHospital } from '../support/hospital.ts';
+import { acknowledge, hours, startHospital } from '../support/hospital.ts';
 
 const alarmIdOf = (request) => JSON.parse(request.messages[1].content).alarmId;
 const diagnosis = (severity, summary = DIAGNOSIS.summary) => completion({ ...DIAGNOSIS, severity, summary });
@@ -54,4 +54,47 @@ test('a repeat from another place, or from none, leaves the alert on its ward an
   expect(await noticesOf(otherWard)).toMatchObject([
     { event: 'OPENED', level: 'LOW', findings: [{ text: 'In W2' }] },
   ]);
+});
+
+test('a diagnosis that is graver than what was acknowledged rings, once for all the repeats', async () => {
+  await using hospital = await startHospital({ devices: {} });
+  const station = await hospital.terminal();
+  const diagnose = holdDiagnoses(hospital);
+  const answerNewest = async () => acknowledge(station, (await noticesOf(station)).at(-1));
+  for (const id of ['a1', 'a2', 'a3'])
+    await report(hospital.admin, alarmOf(id, { wardCode: 'W1', level: 'MEDIUM' }));
+  await answerNewest();
+
+  await diagnose('a1', 'MEDIUM');
+  await diagnose('a2', 'CRITICAL', 'The infusion has stopped');
+  await answerNewest();
+  await diagnose('a3', 'CRITICAL');
+
+  expect(await noticesOf(station)).toMatchObject([
+    { event: 'OPENED', level: 'MEDIUM' },
+    { event: 'RESOLVED' },
+    {
+      event: 'OPENED',
+      level: 'CRITICAL',
+      rings: true,
+      alarmId: 'a2',
+      summary: 'pump-1: The infusion has stopped',
+    },
+    { event: 'RESOLVED' },
+  ]);
+});
+
+test('replaying the diagnosis of an alarm that was answered hours ago rings nothing', async () => {
+  await using hospital = await startHospital({ devices: { settings: { maxAttempts: 1 } } });
+  hospital.model.answer = 500;
+  await report(hospital.admin, alarmOf('a1', { wardCode: 'W1', level: 'MEDIUM' }));
+  const [dead] = await hospital.until(1, 'DEAD');
+  await acknowledge(hospital.admin, (await noticesOf(hospital.admin))[0]);
+  await hospital.advance(hours(2));
+
+  hospital.model.answer = diagnosis('CRITICAL');
+  await hospital.admin.request(`mutation { replayPipelines(ids: ["${dead.id}"], reason: "Mended") { id } }`);
+  await hospital.until(1, 'DONE');
+
+  expect(await noticesOf(hospital.admin)).toMatchObject([{ event: 'OPENED' }, { event: 'RESOLVED' }]);
 });

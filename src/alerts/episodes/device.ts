@@ -14,6 +14,7 @@ export type DeviceEvent =
       summary: string;
       findings: Finding[];
       suggestions?: string[];
+      assessedBy?: Content['assessedBy'];
       location: Location;
     }
   | { type: 'cleared' }
@@ -46,7 +47,7 @@ function join(episode: Episode, content: Content, policy: Policy): Change[] {
 
 function changesOf(episode: Episode | null, event: DeviceEvent, policy: Policy): Change[] {
   if (event.type === 'alarm') {
-    const content = { suggestions: [], ...event, assessedBy: null };
+    const content = { suggestions: [], assessedBy: null, ...event };
     if (episode) return join(episode, content, policy);
     return [open(event.kind ?? 'DEVICE', content, event.location, 'NEW_ALERT', policy)];
   }
