@@ -4,9 +4,11 @@ import { type Location, UNRESOLVED_STATES } from '../base/vocabulary.ts';
 import { Alert } from '../db/entities/alert.ts';
 import { findByIds } from '../db/find-by-ids.ts';
 import type { Deps } from '../deps.ts';
+import { coverageWakeAt, reviewCoverage } from '../devices/coverage.ts';
 import type { LaneTransaction } from '../pipeline/lane.ts';
 import { type DeviceEvent, deviceWakeAt, stepDevice } from './episodes/device.ts';
 import type { Episode } from './episodes/episode.ts';
+import { earliest } from './episodes/policy.ts';
 import { appendNotices, type NoticeDraft, type Subject } from './notice-log.ts';
 import { policyOf } from './policy.ts';
 
@@ -22,6 +24,12 @@ export interface DeviceStep {
 }
 
 type KeyedStep = Pick<DeviceStep, 'alarmId' | 'alertId' | 'event'> & { deviceKey: string };
+
+interface Applied {
+  /** One for each step. */
+  alertIds: (string | null)[];
+  stepped: Alert[];
+}
 
 export const deviceSubject = ({ deviceKey, alarmId }: Pick<Alert, 'deviceKey' | 'alarmId'>): Subject => ({
   stayId: null,
@@ -39,13 +47,9 @@ export async function stepDeviceAlerts(
   tx: LaneTransaction,
   steps: DeviceStep[],
 ): Promise<(string | null)[]> {
-  const keyed = steps.map(({ deviceId, alarmCode, place, ...step }) => ({
-    ...step,
-    deviceKey: fingerprint([tx.lane.name, deviceId, alarmCode, place?.wardCode, place?.roomId]),
-  }));
-  const keys = [...new Set(keyed.map(({ deviceKey }) => deviceKey))];
-  const unresolved = await tx.em.find(Alert, { deviceKey: keys, state: UNRESOLVED_STATES });
-  return applySteps(deps, tx, unresolved, keyed);
+  const { alertIds, stepped } = await applyByKey(deps, tx, steps);
+  await followCoverage(deps, tx, stepped);
+  return alertIds;
 }
 
 /** Applies one event to each of these alerts. */
@@ -58,7 +62,23 @@ export async function stepEachDeviceAlert(
   const steps = alerts.flatMap(({ deviceKey, alarmId }) =>
     deviceKey ? [{ deviceKey, alarmId, event }] : [],
   );
-  await applySteps(deps, tx, alerts, steps);
+  const { stepped } = await applySteps(deps, tx, alerts, steps);
+  await followCoverage(deps, tx, stepped);
+}
+
+async function followCoverage(deps: Deps, tx: LaneTransaction, alerts: Alert[]): Promise<void> {
+  const steps = await reviewCoverage(tx, alerts, policyOf(deps, tx));
+  if (steps.length > 0) await applyByKey(deps, tx, steps);
+}
+
+async function applyByKey(deps: Deps, tx: LaneTransaction, steps: DeviceStep[]): Promise<Applied> {
+  const keyed = steps.map(({ deviceId, alarmCode, place, ...step }) => ({
+    ...step,
+    deviceKey: fingerprint([tx.lane.name, deviceId, alarmCode, place?.wardCode, place?.roomId]),
+  }));
+  const keys = [...new Set(keyed.map(({ deviceKey }) => deviceKey))];
+  const unresolved = await tx.em.find(Alert, { deviceKey: keys, state: UNRESOLVED_STATES });
+  return applySteps(deps, tx, unresolved, keyed);
 }
 
 async function applySteps(
@@ -66,7 +86,7 @@ async function applySteps(
   tx: LaneTransaction,
   alerts: Alert[],
   steps: KeyedStep[],
-): Promise<(string | null)[]> {
+): Promise<Applied> {
   const policy = policyOf(deps, tx);
   const current = new Map(alerts.map(({ deviceKey, episode }) => [deviceKey, episode]));
   const stepped = new Map<string, Episode | null>();
@@ -84,9 +104,11 @@ async function applySteps(
   });
 
   await appendNotices(deps, tx, drafts);
-  for (const [id, alert] of await findByIds(tx.em, Alert, stepped.keys())) {
+  const rows = await findByIds(tx.em, Alert, stepped.keys());
+  for (const [id, alert] of rows) {
     alert.episode = stepped.get(id) ?? null;
-    alert.wakeAt = alert.episode && deviceWakeAt(alert.episode, policy);
+    alert.wakeAt =
+      alert.episode && earliest([deviceWakeAt(alert.episode, policy), coverageWakeAt(alert, policy)]);
   }
-  return alertIds;
+  return { alertIds, stepped: [...rows.values()] };
 }

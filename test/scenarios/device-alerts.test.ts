@@ -98,3 +98,49 @@ test('replaying the diagnosis of an alarm that was answered hours ago rings noth
 
   expect(await noticesOf(hospital.admin)).toMatchObject([{ event: 'OPENED' }, { event: 'RESOLVED' }]);
 });
+
+const technical = async ({ admin }) => (await noticesOf(admin)).filter(({ kind }) => kind === 'TECHNICAL');
+
+test('alarms where no terminal listens raise one technical alert for each place, until that is over', async () => {
+  await using hospital = await startHospital({ devices: {}, line: { rules: { placementSeconds: 0 } } });
+  hospital.model.answer = never;
+  await hospital.terminal({ wardCode: 'W1' });
+  const places = {
+    heard: { wardCode: 'W1', roomId: '3' },
+    a1: { wardCode: 'w1' },
+    a2: { wardCode: 'w1' },
+    a3: { roomId: '12' },
+  };
+
+  for (const [id, place] of Object.entries(places))
+    await report(hospital.admin, alarmOf(id, { deviceId: id, ...place }));
+  await hospital.advance(30);
+
+  const opened = { event: 'OPENED', rings: true, findings: [{ code: 'NO_TERMINAL' }] };
+  expect(await technical(hospital)).toMatchObject([
+    { ...opened, location: { wardCode: 'w1' } },
+    { ...opened, location: { roomId: '12' } },
+  ]);
+
+  await hospital.terminal({ roomId: '12' });
+  await hospital.advance(30);
+  for (const notice of await noticesOf(hospital.admin))
+    if (['a1', 'a2'].includes(notice.alarmId)) await acknowledge(hospital.admin, notice);
+  await hospital.advance(30);
+
+  expect((await technical(hospital)).slice(2)).toMatchObject([
+    { event: 'RESOLVED', location: { roomId: '12' } },
+    { event: 'RESOLVED', location: { wardCode: 'w1' } },
+  ]);
+});
+
+test('a place gets placementSeconds to find its terminal', async () => {
+  await using hospital = await startHospital({ devices: {}, line: { rules: { placementSeconds: 600 } } });
+  hospital.model.answer = never;
+  await report(hospital.admin, alarmOf('a1', { wardCode: 'W9', level: 'MEDIUM' }));
+  expect(await technical(hospital)).toEqual([]);
+
+  await hospital.advance(601);
+
+  expect(await technical(hospital)).toMatchObject([{ event: 'OPENED' }]);
+});
