@@ -6,12 +6,14 @@ import type { Deps } from '../deps.ts';
 import { type Alarm, checkAlarm, decodeMessage } from './alarm.ts';
 import { ingestAlarms } from './ingest.ts';
 import { DEVICES } from './lane.ts';
+import { isOld, type OldBefore } from './old-messages.ts';
 import { conflictOf, keepRejections, type Rejection } from './rejections.ts';
 
 export interface AlarmMessage {
   topic: string;
   partition: number;
   offset: bigint;
+  timestamp: bigint;
   key: Buffer | undefined;
   /** A tombstone has none. */
   value: Buffer | undefined;
@@ -32,25 +34,27 @@ const UNSTORABLE = 'The message could not be stored';
 export async function storeMessages<Message extends AlarmMessage>(
   deps: Deps,
   messages: Message[],
+  oldBefore: OldBefore,
 ): Promise<InvalidMessage<Message>[]> {
   try {
-    return await storeTogether(deps, messages);
+    return await storeTogether(deps, messages, oldBefore);
   } catch (error) {
     if (isDatabaseOutage(error)) throw error;
   }
   // Not every outage has a known code. So a message is blamed only if it fails between two writes that work.
   await deps.lanes.write(DEVICES, (tx) => tx.em.nativeUpdate(LaneState, DEVICES, { turn: tx.lane.turn }));
   const invalid: InvalidMessage<Message>[] = [];
-  for (const message of messages) invalid.push(...(await storeAlone(deps, message)));
+  for (const message of messages) invalid.push(...(await storeAlone(deps, message, oldBefore)));
   return invalid;
 }
 
 async function storeAlone<Message extends AlarmMessage>(
   deps: Deps,
   message: Message,
+  oldBefore: OldBefore,
 ): Promise<InvalidMessage<Message>[]> {
   try {
-    return await storeTogether(deps, [message]);
+    return await storeTogether(deps, [message], oldBefore);
   } catch (err) {
     if (isDatabaseOutage(err)) throw err;
     const invalid = { message, reason: UNSTORABLE };
@@ -64,6 +68,7 @@ async function storeAlone<Message extends AlarmMessage>(
 async function storeTogether<Message extends AlarmMessage>(
   deps: Deps,
   messages: Message[],
+  oldBefore: OldBefore,
 ): Promise<InvalidMessage<Message>[]> {
   const valid: { message: Message; alarm: Alarm }[] = [];
   const invalid: InvalidMessage<Message>[] = [];
@@ -78,7 +83,8 @@ async function storeTogether<Message extends AlarmMessage>(
 
   const alarms = valid.map(({ alarm }) => alarm);
   const outcomes = await deps.lanes.write(DEVICES, async (tx) => {
-    const ingested = await ingestAlarms(deps, tx, alarms);
+    const old = valid.filter(({ message, alarm }) => isOld(message, alarm, oldBefore, tx.now));
+    const ingested = await ingestAlarms(deps, tx, alarms, new Set(old.map(({ alarm }) => alarm)));
     const conflicts = valid
       .filter((_each, index) => ingested[index] === 'conflict')
       .map(({ message, alarm }) => conflictOf(alarm, positionOf(message)));

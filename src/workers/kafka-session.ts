@@ -5,6 +5,7 @@ import { seconds } from '../base/clock.ts';
 import type { Deps } from '../deps.ts';
 import type { ConsumerReport } from '../devices/consumer-health.ts';
 import { storeMessages } from '../devices/messages.ts';
+import { markOldMessages, type OldBefore } from '../devices/old-messages.ts';
 import { Commits } from './kafka-commits.ts';
 
 /** Alarms per transaction. A larger one would keep the ward's line locked for too long. */
@@ -27,6 +28,7 @@ export class KafkaSession {
   readonly #consumer: Consumer;
   readonly #producer: Producer;
   readonly #commits: Commits;
+  #oldBefore: OldBefore = [];
   #reading = false;
   #storeProblem: string | null = null;
 
@@ -66,7 +68,9 @@ export class KafkaSession {
       broken.abort(new Error('Heartbeats go unanswered')),
     );
     try {
-      // A new group starts from the oldest message: an alarm sent before the first start still counts.
+      const marked = markOldMessages(this.#deps, this.#topic, () => this.#readEnds());
+      this.#oldBefore = await pTimeout(marked, { milliseconds: Infinity, signal });
+      // A new group starts from the oldest message: an alarm sent before the first start is still kept.
       const joined = this.#consumer.consume({
         topics: [this.#topic],
         mode: 'committed',
@@ -79,6 +83,11 @@ export class KafkaSession {
       this.#reading = false;
       await this.#leave();
     }
+  }
+
+  async #readEnds(): Promise<bigint[]> {
+    const ends = await this.#consumer.listOffsets({ topics: [this.#topic] });
+    return ends.get(this.#topic) ?? [];
   }
 
   async #read(stream: MessagesStream<Buffer, Buffer, Buffer, Buffer>, signal: AbortSignal): Promise<void> {
@@ -99,7 +108,7 @@ export class KafkaSession {
     for (;;) {
       try {
         if (!this.#commits.isFull) {
-          this.#commits.add(batch, await storeMessages(this.#deps, batch));
+          this.#commits.add(batch, await storeMessages(this.#deps, batch, this.#oldBefore));
           this.#storeProblem = null;
           return void this.#commits.flush();
         }

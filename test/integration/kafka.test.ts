@@ -199,3 +199,53 @@ test.concurrent('a database that takes no write at all is no message’s fault',
   await expect.poll(() => kafka.committed(), JOINING).toBe(1);
   expect(await kafka.deadLetters()).toEqual([]);
 });
+
+const alarmIn = (alarmId, time) =>
+  messageOf(
+    alarmOf(alarmId, { deviceId: alarmId, wardCode: 'W1', occurredAt: new Date(time).toISOString() }),
+  );
+const alerted = async ({ admin }) =>
+  (await admin.request('{ notices { nodes { event alarmId } } }')).notices.nodes
+    .filter(({ event }) => event === 'OPENED')
+    .map(({ alarmId }) => alarmId);
+
+test.concurrent(
+  'old alarms are kept and do not ring, and wrong clocks silence no live one',
+  async ({ expect }) => {
+    await using kafka = await startKafka();
+    // Whatever is produced here is six days old by the hospital's clock.
+    const startAt = Date.now() + 6 * 86_400_000;
+    await kafka.produce([alarmIn('old', Date.now()), alarmIn('slow-gateway', startAt)]);
+
+    await using hospital = await startHospital({ devices: { kafka: kafka.config }, startAt });
+    await expect.poll(() => kafka.committed(), JOINING).toBe(2);
+    await kafka.produce([alarmIn('live', 0)]);
+    await expect.poll(() => kafka.committed()).toBe(3);
+    await expect.poll(() => hospital.status()).toMatchObject({ deviceFeed: 'OK' });
+    await hospital.stop();
+    await kafka.produce([alarmIn('during-restart', 0)]);
+    await hospital.start();
+    await expect.poll(() => kafka.committed(), JOINING).toBe(4);
+
+    expect(await alerted(hospital)).toEqual(['slow-gateway', 'live', 'during-restart']);
+    const [old] = await hospital.pipelines({ states: ['CLOSED'] });
+    expect(await taskOf(hospital.admin, 'old')).toMatchObject({ pipelineId: old.id });
+    await hospital.admin.request(
+      `mutation { replayPipelines(ids: ["${old.id}"], reason: "Curious") { id } }`,
+    );
+    await expect.poll(() => taskOf(hospital.admin, 'old')).toMatchObject({ state: 'DONE' });
+    expect(await alerted(hospital)).not.toContain('old');
+  },
+);
+
+test.concurrent(
+  'an alarm sent just before the first start rings, whatever its device’s clock',
+  async ({ expect }) => {
+    await using kafka = await startKafka();
+    await kafka.produce([alarmIn('a1', 0)]);
+
+    await using hospital = await startHospital({ devices: { kafka: kafka.config } });
+
+    await expect.poll(() => alerted(hospital), JOINING).toEqual(['a1']);
+  },
+);

@@ -82,5 +82,7 @@ export const ConsumerState = defineEntity({
     aliveAt: time().strictNullable(),
     problem: text().strictNullable(),
     problemAt: time().strictNullable(),
+    /** Where each partition ended when reading began after a long absence. */
+    oldBefore: json<string[]>().strictNullable(),
   },
 });

@@ -50,7 +50,7 @@ const TABLES: Record<string, TableDefinition> = {
     indexes: { broken_message_at_index: 'at' },
   },
   kafka_consumer: {
-    columns: `topic key, aliveAt time?, problem text?, problemAt time?`,
+    columns: `topic key, aliveAt time?, problem text?, problemAt time?, oldBefore json?`,
     primary: 'topic',
   },
   delivery: {
