@@ -10,12 +10,17 @@ export type NoticeQuery = SelectQueryBuilder<Tables, 'notice', object>;
 export interface LogBounds {
   headSeq: number;
   purgedSeq: number;
+  restoredSeq: number;
 }
 
 export const parseNotice = ({ body }: { body: string }): Notice => JSON.parse(body) as Notice;
 
 export const readBounds = (sql: Sql, line: string): Promise<LogBounds> =>
-  sql.selectFrom('lane').select(['headSeq', 'purgedSeq']).where('name', '=', line).executeTakeFirstOrThrow();
+  sql
+    .selectFrom('lane')
+    .select(['headSeq', 'purgedSeq', 'restoredSeq'])
+    .where('name', '=', line)
+    .executeTakeFirstOrThrow();
 
 /** The notices of one line that someone with this scope is served. */
 export function servedNotices(sql: Sql, line: string, { wards, roomId }: Omit<Scope, 'lines'>): NoticeQuery {

@@ -79,10 +79,7 @@ export async function listNotices(
   const notices = await readAfter(served, start ?? 0, size + 1);
 
   // Asked afterwards, so that a purge during the read cannot leave a hole unnoticed.
-  const { headSeq, purgedSeq } = await readBounds(deps.db.sql, line);
-  if (typeof start === 'number' && (start < purgedSeq || start > headSeq)) {
-    throw new Refusal('CURSOR_INVALID', `Replay can start after any seq from ${purgedSeq} to ${headSeq}.`);
-  }
+  if (typeof start === 'number') await checkCursor(deps.db.sql, line, start);
   return {
     ...audited(
       deps,
@@ -92,6 +89,19 @@ export async function listNotices(
     ),
     count: () => countOf(served.where('seq', '>', args.afterSeq ?? 0)),
   };
+}
+
+async function checkCursor(sql: Sql, line: string, seq: number): Promise<void> {
+  const { headSeq, purgedSeq, restoredSeq } = await readBounds(sql, line);
+  if (seq < purgedSeq || seq > headSeq) {
+    throw new Refusal('CURSOR_INVALID', `Replay can start after any seq from ${purgedSeq} to ${headSeq}.`);
+  }
+  if (seq === purgedSeq || seq >= restoredSeq) return;
+  // Whoever holds a seq that a restore leapt over has seen notices that no longer exist.
+  const [notice] = await readByKeys(sql, [{ line, seq }]);
+  if (!notice) {
+    throw new Refusal('CURSOR_INVALID', `That seq was lost in a restore. Start again after ${purgedSeq}.`);
+  }
 }
 
 function seqsOf(cursor: string, count: number): number[] {

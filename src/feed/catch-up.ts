@@ -26,8 +26,8 @@ export class CatchUp {
 
   /** The next event for a subscriber whose cursor is not at the head. */
   next(audience: Audience<unknown>, cursor: number | null): FeedEvent | Promise<FeedEvent> {
-    const { head, purged } = this.#mirror;
-    const resumes = cursor !== null && cursor >= purged && cursor <= head;
+    const { head, oldestCursor } = this.#mirror;
+    const resumes = cursor !== null && cursor >= oldestCursor && cursor <= head;
     const key = `${audience.key} ${resumes ? `after ${cursor}` : `at ${head}`}`;
     let event = this.#shared.get(key);
     if (!event) {

@@ -23,7 +23,8 @@ export interface MirrorListener {
 /** This process's copy of the end of a line's notice log, and of the alerts that terminals show at its head. */
 export class Mirror {
   head = 0;
-  purged = 0;
+  /** A feed resumes from here or later. An earlier cursor gets a snapshot. */
+  oldestCursor = 0;
   /** Each alert's newest notice, oldest first. */
   readonly shown = new Map<string, Notice>();
 
@@ -65,8 +66,8 @@ export class Mirror {
   async sync(): Promise<void> {
     if (this.#state !== 'following') await this.#load();
     const [known, heard] = [this.head, this.#newestHeard];
-    const { headSeq, purgedSeq } = await readBounds(this.#sql, this.#line);
-    this.purged = purgedSeq;
+    const { headSeq, purgedSeq, restoredSeq } = await readBounds(this.#sql, this.#line);
+    this.oldestCursor = Math.max(purgedSeq, restoredSeq);
     if (headSeq < known) return this.#replace();
     // News of what the database lacks is from a log that it no longer holds.
     if (headSeq < heard) this.#forgetNews();

@@ -73,7 +73,7 @@ export function retireCursors(db: Database, now: number): Promise<void> {
       const secondsSinceBackup =
         lane.listedAt > 0 ? Math.max(0, Math.round((now - lane.listedAt) / 1000)) : 0;
       lane.headSeq += SEQ_LEAP + secondsSinceBackup;
-      lane.purgedSeq = lane.headSeq;
+      lane.restoredSeq = lane.headSeq;
     }
   });
 }

@@ -40,6 +40,7 @@ export class Lanes extends EventEmitter<{ issued: [lane: string] }> {
       name: lane.name,
       headSeq: 0,
       purgedSeq: 0,
+      restoredSeq: 0,
       overrides: {},
       shadow: { shadow: settings.shadow, shadowWards: settings.shadowWards },
       breaker: CLOSED_BREAKER,

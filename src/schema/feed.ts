@@ -41,7 +41,7 @@ builder.subscriptionField('feed', (t) =>
     type: FeedEventRef,
     description:
       'All that a terminal needs, in one stream. With afterSeq: every later notice in scope, a HEARTBEAT, then ' +
-      'live notices. With none, or one that is purged or past the head: a SNAPSHOT, a HEARTBEAT, then live notices.',
+      'live notices. With none, or one that is purged, from before a restore or past the head: a SNAPSHOT, a HEARTBEAT, then live notices.',
     args: {
       ...scopeArgs,
       afterSeq: t.arg.int({ description: 'The cursor of the last event that you applied.' }),

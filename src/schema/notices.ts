@@ -88,7 +88,7 @@ builder.queryFields((t) => ({
   notices: t.field({
     type: NoticeConnection,
     description:
-      'Replay over HTTP: notices after a seq, oldest first. CURSOR_INVALID if it is purged or past the head.',
+      'Replay over HTTP: notices after a seq, oldest first. CURSOR_INVALID if it is purged, lost in a restore or past the head.',
     args: {
       ...scopeArgs,
       afterSeq: t.arg.int({

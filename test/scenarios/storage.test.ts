@@ -7,7 +7,7 @@ import { ENTITIES } from '../../src/db/entities/index.ts';
 import { migrate } from '../../src/db/migrate.ts';
 import { openDatabase } from '../../src/db/open.ts';
 import { run, wardbell } from '../support/command.ts';
-import { startHospital } from '../support/hospital.ts';
+import { refusalOf, startHospital } from '../support/hospital.ts';
 import { createStorage, PROFILE } from '../support/storage.ts';
 import { FIXTURES, loadFixture, QUESTIONS } from '../support/stored.ts';
 
@@ -118,4 +118,28 @@ test('after a restore, a terminal gets a snapshot, and the readings since the ba
     type: 'SNAPSHOT',
     notices: [{ patient: { key: 'P1' } }, { patient: { key: 'P2' } }],
   });
+});
+
+test('a restore keeps unread lists and replay, and refuses only the cursors from after the backup', async () => {
+  await using hospital = await startHospital();
+  const terminal = await hospital.terminal();
+  for (const key of ['P1', 'P2']) hospital.admit(key);
+  await hospital.assess('P1', 'HIGH');
+  const restore = await BACKUPS[PROFILE](hospital);
+  await hospital.assess('P2', 'HIGH');
+  await hospital.stop();
+
+  await restore();
+  await hospital.start();
+  await hospital.until(2, 'DONE');
+
+  const keysOf = async (field) => {
+    const { page } = await terminal.request(`{ page: ${field} { totalCount nodes { patient { key } } } }`);
+    return [page.totalCount, ...page.nodes.map(({ patient }) => patient.key)];
+  };
+  expect(await keysOf('unreadNotices')).toEqual([2, 'P2', 'P1']);
+  expect(await keysOf('notices(afterSeq: 0)')).toEqual([2, 'P1', 'P2']);
+  expect(await keysOf('notices(afterSeq: 1)')).toEqual([1, 'P2']);
+  expect(await refusalOf(keysOf('notices(afterSeq: 2)'))).toBe('CURSOR_INVALID');
+  expect((await terminal.feed({ afterSeq: 1 }).ready()).events[0].type).toBe('SNAPSHOT');
 });

@@ -14,6 +14,8 @@ export const LaneState = defineEntity({
     headSeq: count(),
     /** Notices up to here may be gone, so a cursor below it cannot resume. */
     purgedSeq: count(),
+    /** Where the last restore moved the head to. The seqs that it leapt over name no notice. */
+    restoredSeq: count(),
     /** Set by updateSettings, over the file's values. */
     overrides: json<Partial<Settings>>(),
     /** The shadow in force. It follows the settings, in the transaction that tells the terminals. */

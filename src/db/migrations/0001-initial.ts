@@ -73,8 +73,8 @@ const TABLES: Record<string, TableDefinition> = {
     primary: 'name',
   },
   lane: {
-    columns: `name key, headSeq count, purgedSeq count, overrides json, shadow json, breaker json, turn json?,
-      listedAt time, told json, backfillId uuid?`,
+    columns: `name key, headSeq count, purgedSeq count, restoredSeq count, overrides json, shadow json,
+      breaker json, turn json?, listedAt time, told json, backfillId uuid?`,
     primary: 'name',
   },
   licence_failure: {
