@@ -48,7 +48,7 @@ const StatsRowRef = builder.objectRef<StatsRow>('StatsRow').implement({
     ),
     analyzerSuccessRate: t.exposeFloat(
       'analyzerSuccessRate',
-      optional('Of the attempts of the pipelines that finished, the share that succeeded, from 0 to 1.'),
+      optional('Of all calls to the analyzer, probes too, the share that succeeded, from 0 to 1.'),
     ),
     meanAnalyzerSeconds: t.exposeFloat('meanAnalyzerSeconds', optional('How long a successful call took.')),
   }),

@@ -217,3 +217,27 @@ test('metrics need a token, and name no patient', async () => {
     401, 403,
   ]);
 });
+
+test('the analyzer’s success rate counts every call of an outage, while it lasts and afterwards', async () => {
+  await using hospital = await startHospital({ settings: { maxAttempts: 20 } });
+  const rate = async () => {
+    const to = new Date(hospital.clock.now()).toISOString();
+    const query = `{ stats(from: "${RANGE.from}", to: "${to}") { analyzerSuccessRate } }`;
+    return (await hospital.admin.request(query)).stats[0].analyzerSuccessRate;
+  };
+  const keys = ['P1', 'P2', 'P3'];
+  for (const key of keys) hospital.admit(key);
+  await hospital.assess('P1', 'NONE');
+
+  hospital.ai.answer = 500;
+  for (const key of keys) hospital.chart(key);
+  await expect.poll(async () => (await hospital.advance(60), hospital.ai.calls.length)).toBeGreaterThan(7);
+  await expect.poll(async () => (await rate()) * hospital.ai.calls.length).toBeCloseTo(1);
+
+  hospital.ai.answer = { level: 'NONE' };
+  await expect
+    .poll(async () => (await hospital.advance(60), hospital.pipelines({ states: ['DONE'] })))
+    .toHaveLength(4);
+  await hospital.advance(hours(1));
+  expect(await rate()).toBeCloseTo(4 / hospital.ai.calls.length);
+});

@@ -1,5 +1,7 @@
 // What statistics count, and from which rows. Live figures, roll-ups and the purge all count through here.
 import { type Expression, type RawBuilder, sql as raw, type SqlBool } from 'kysely';
+import { minutes } from '../../base/clock.ts';
+import { UNFINISHED_STATES } from '../../base/vocabulary.ts';
 import { bit, type Sql } from '../../db/tables.ts';
 import { overlap, QUARTER, quarterStart, type Span } from '../spans.ts';
 import type { Cell, Counted } from './cells.ts';
@@ -128,6 +130,27 @@ export const ringSeries: Series = {
   },
 };
 
+/**
+ * No pipeline finishes during an outage, so the failed calls of unfinished ones count as of a minute ago. That
+ * is within a range that ends at its caller's now, and too recent for any roll-up to keep.
+ */
+async function failedCallsSoFar(sql: Sql, line: string, { from, to }: Span, now: number): Promise<Counted[]> {
+  if (to <= now - minutes(1)) return [];
+  const unfinished = await sql
+    .selectFrom('pipeline')
+    .select(['wardCode', 'state', 'fence', 'createdAt'])
+    .where('lane', '=', line)
+    .where('state', 'in', UNFINISHED_STATES)
+    .where('fence', '>', 0)
+    .execute();
+  return unfinished.flatMap(({ wardCode, state, fence, createdAt }): Counted[] => {
+    const at = Math.max(createdAt, now - minutes(1));
+    const failed = fence - bit(state === 'RUNNING');
+    if (failed === 0 || at < from || at >= to) return [];
+    return [{ start: quarterStart(at), cells: [[wardCode, null, null, 0, [0, 0, failed, 0, 0]]] }];
+  });
+}
+
 /** A pipeline counts when it finishes. Only one that was answered has a level. */
 export const analysisSeries: Series = {
   name: 'analyses',
@@ -135,7 +158,7 @@ export const analysisSeries: Series = {
   hasShadow: false,
   dated: { table: 'pipeline', line: 'lane', time: 'finishedAt' },
 
-  async count(sql, line, rows) {
+  async count(sql, line, rows, now) {
     const groups = await sql
       .selectFrom('pipeline')
       .select((eb) => [
@@ -144,19 +167,21 @@ export const analysisSeries: Series = {
         'level',
         howMany('state', 'DONE').as('done'),
         howMany('assessedBy', 'RULES').as('byRules'),
-        eb.fn.sum<number>('attempts').as('calls'),
+        // Every call raises the fence, whereas a call during an outage spends no attempt.
+        eb.fn.sum<number>('fence').as('calls'),
         raw<number>`coalesce(sum(case when state = 'DONE' then ${eb.ref('callMs')} end), 0)`.as('answerMs'),
       ])
       .where('lane', '=', line)
       .where(among(rows, 'id', 'finishedAt'))
       .groupBy(['start', 'wardCode', 'level'])
       .execute();
-    return groups.map(({ start, wardCode, level, done, byRules, calls, answerMs }) => {
+    const finished = groups.map(({ start, wardCode, level, done, byRules, calls, answerMs }) => {
       // A failed call has no level, so the calls of all levels are counted together.
       const cells: Cell[] = [[wardCode, null, null, 0, [0, 0, calls, done, answerMs]]];
       if (done > 0) cells.push([wardCode, level, 'CLINICAL', 0, [done, byRules, 0, 0, 0]]);
       return { start, cells };
     });
+    return 'ids' in rows ? finished : [...finished, ...(await failedCallsSoFar(sql, line, rows, now))];
   },
 };
 
