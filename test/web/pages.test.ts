@@ -4,6 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { alarmOf, report } from '../support/alarms.ts';
 import { startHospital } from '../support/hospital.ts';
+import { startKafka } from '../support/kafka.ts';
 import { startSignOn } from '../support/sign-on.ts';
 import { outOfKeyboardReach, seriousViolations, startBrowser } from './browser.ts';
 
@@ -77,6 +78,23 @@ test('a stopped server puts up the banner, and its restart brings the missed ale
   await board.getByText('Missed meanwhile').waitFor();
   await banner.waitFor({ state: 'detached' });
   expect(await board.evaluate('window.neverReloaded')).toBe(true);
+});
+
+test('a dead device feed puts up a banner in either language, until alarms are read again', async () => {
+  await using kafka = await startKafka();
+  await using hospital = await startWithPages({ devices: { kafka: kafka.config }, roles: ['api', 'jobs'] });
+  await using board = await pairBoard(hospital);
+  const banner = (hasText) => board.getByRole('alert').filter({ hasText });
+
+  await expect.poll(() => banner('No device alarms are arriving').count()).toBe(1);
+  expect(await board.getByText('Connected, and watching').count()).toBe(0);
+  await board.getByRole('button', { name: 'Settings' }).click();
+  await board.getByRole('button', { name: '中文' }).click();
+  await board.keyboard.press('Escape');
+  await banner('未收到设备报警').waitFor();
+
+  await hospital.startInstance({ roles: ['workers'] });
+  await banner('未收到设备报警').waitFor({ state: 'detached' });
 });
 
 test('a verdict, a mode and a shelf are one step further', async () => {

@@ -1,4 +1,13 @@
-import { BrainCircuit, DatabaseZap, EyeOff, type LucideIcon, ShieldX, VolumeX, WifiOff } from 'lucide-react';
+import {
+  BrainCircuit,
+  Cpu,
+  DatabaseZap,
+  EyeOff,
+  type LucideIcon,
+  ShieldX,
+  VolumeX,
+  WifiOff,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TerminalState } from '../../../src/client/index.ts';
 import { useFormats } from '../common/format.ts';
@@ -24,10 +33,17 @@ const useText = defineText({
     'The hospital’s database is not answering. Watch the bedside monitors.',
     '医院数据库无响应，请留意床旁监护仪。',
   ],
+  deviceFeedDown: ['No device alarms are arriving', '未收到设备报警'],
+  deviceFeedDownAdvice: [
+    'Wardbell cannot read them. Listen for the devices’ own alarms.',
+    'Wardbell 无法读取设备报警，请留意设备自身的报警。',
+  ],
   analyzerDown: ['The AI is down', 'AI 服务已中断'],
   analyzerDownAdvice: ['Alerts come from the rules alone until it returns.', '恢复之前，警报仅由规则产生。'],
   sourceDegraded: ['Vital signs may be incomplete', '生命体征数据可能不完整'],
   sourceDegradedAdvice: ['The hospital’s database has a problem.', '医院数据库出现异常。'],
+  deviceFeedDegraded: ['Device alarms may be late', '设备报警可能延迟'],
+  deviceFeedDegradedAdvice: ['The link that brings them has a problem.', '设备报警的传输链路出现异常。'],
   analyzerDegraded: ['The AI is slow or failing', 'AI 响应缓慢或出错'],
   analyzerDegradedAdvice: ['The rules stand in where it is late.', '未及时完成的分析由规则代替。'],
   shadow: ['Shadow mode', '影子模式'],
@@ -53,6 +69,7 @@ const FAULT_SYMBOLS: Record<Fault, LucideIcon> = {
   offline: WifiOff,
   refused: ShieldX,
   sourceDown: DatabaseZap,
+  deviceFeedDown: Cpu,
   analyzerDown: BrainCircuit,
 };
 
@@ -104,6 +121,9 @@ export function Banners({ state, faults }: { state: TerminalState; faults: Fault
       ))}
       {status?.source === 'DEGRADED' && (
         <Banner symbol={DatabaseZap} title={t.sourceDegraded} advice={t.sourceDegradedAdvice} />
+      )}
+      {status?.deviceFeed === 'DEGRADED' && (
+        <Banner symbol={Cpu} title={t.deviceFeedDegraded} advice={t.deviceFeedDegradedAdvice} />
       )}
       {status?.analyzer === 'DEGRADED' && (
         <Banner symbol={BrainCircuit} title={t.analyzerDegraded} advice={t.analyzerDegradedAdvice} />

@@ -4,7 +4,7 @@ import type { TerminalState } from '../../../src/client/index.ts';
 /** Renewing a token or moving to another instance takes less than this, and is no news. */
 const BLIP_MS = 2000;
 
-export type Fault = 'refused' | 'offline' | 'sourceDown' | 'analyzerDown';
+export type Fault = 'refused' | 'offline' | 'sourceDown' | 'deviceFeedDown' | 'analyzerDown';
 
 function useLasting(condition: boolean): boolean {
   const [lasted, setLasted] = useState(false);
@@ -26,6 +26,7 @@ export function useFaults({ connection, status }: TerminalState): Fault[] {
   if (offline) return ['offline'];
   const faults: Fault[] = [];
   if (status?.source === 'DOWN') faults.push('sourceDown');
+  if (status?.deviceFeed === 'DOWN') faults.push('deviceFeedDown');
   if (status?.analyzer === 'DOWN') faults.push('analyzerDown');
   return faults;
 }
