@@ -97,6 +97,65 @@ test('a dead device feed puts up a banner in either language, until alarms are r
   await banner('未收到设备报警').waitFor({ state: 'detached' });
 });
 
+/** The first pitch of each level's tune. */
+const PITCH = { CRITICAL: 988, MEDIUM: 523 };
+
+/** Returns a reader of the pitches played since, and leaves the page's AudioContext in `window.audio`. */
+async function listen(board) {
+  await board.evaluate(`{
+    window.pitches = [];
+    const { setValueAtTime } = AudioParam.prototype;
+    AudioParam.prototype.setValueAtTime = function (pitch, at) {
+      pitches.push(pitch);
+      return setValueAtTime.call(this, pitch, at);
+    };
+    const { resume } = AudioContext.prototype;
+    AudioContext.prototype.resume = function () {
+      return resume.call((window.audio = this));
+    };
+  }`);
+  await board.getByRole('heading', { name: 'Station' }).click();
+  await expect.poll(() => board.evaluate('audio.state')).toBe('running');
+  return () => board.evaluate('pitches');
+}
+
+test('muting holds for the alerts on show, and ends for a new serious one', async () => {
+  await using hospital = await startWithPages();
+  await using board = await pairBoard(hospital);
+  for (const key of ['P1', 'P2']) hospital.admit(key);
+  await hospital.assess('P1', 'CRITICAL');
+  await board.getByRole('article').waitFor();
+  await board.getByRole('button', { name: 'Mute' }).click();
+  const heard = await listen(board);
+
+  await hospital.advance(130);
+  await board.getByText('Escalated').waitFor();
+  expect(await heard()).toEqual([]);
+  await hospital.assess('P2', 'CRITICAL');
+
+  await expect.poll(heard).toContain(PITCH.CRITICAL);
+  await board.getByText('Sound is muted').waitFor({ state: 'detached' });
+});
+
+test.for([
+  { word: 'muted', silence: (board) => board.getByRole('button', { name: 'Mute' }).click() },
+  { word: 'blocked', silence: (board) => board.evaluate('audio.suspend()') },
+])('a ring that came while sound was $word sounds when it is back', async ({ word, silence }) => {
+  await using hospital = await startWithPages();
+  await using board = await pairBoard(hospital);
+  const heard = await listen(board);
+  await silence(board);
+  await board.getByText(`Sound is ${word}`).waitFor();
+  hospital.admit('P1');
+  await hospital.assess('P1', 'MEDIUM');
+  await board.getByRole('article').waitFor();
+  expect(await heard()).toEqual([]);
+
+  await board.getByRole('button', { name: 'Turn sound on' }).click();
+
+  await expect.poll(heard).toContain(PITCH.MEDIUM);
+});
+
 test('a verdict, a mode and a shelf are one step further', async () => {
   await using hospital = await startWithPages();
   await using board = await pairBoard(hospital);

@@ -55,7 +55,7 @@ export function BoardHeader({ state, onUnpair }: { state: TerminalState; onUnpai
           {hidden ? <EyeOff /> : <Eye />}
           <span className="optional">{hidden ? t.showNames : t.hideNames}</span>
         </button>
-        <button type="button" className="quiet" onClick={muted ? unmute : mute}>
+        <button type="button" className="quiet" onClick={muted ? unmute : () => mute(alerts)}>
           {muted ? <VolumeX /> : <Volume2 />}
           <span className="optional">{muted ? t.unmute : t.mute}</span>
         </button>

@@ -1,4 +1,5 @@
-import type { Level } from '../../../src/client/index.ts';
+import { atLeast, rank } from '../../../src/base/vocabulary.ts';
+import type { Alert, Level } from '../../../src/client/index.ts';
 import { createStore } from '../common/store.ts';
 
 export type Sound = Level | 'FAULT';
@@ -30,8 +31,11 @@ addEventListener('keydown', unblockSound);
 /** Muting always ends by itself: a board that someone forgot must not stay silent. */
 export const mutedUntil = createStore<number | null>(null);
 let unmuteTimer: number | undefined;
+let mutedLevels = new Map<string, Level>();
 
-export function mute(): void {
+/** `alerts` are those on show, which whoever mutes knows about. */
+export function mute(alerts: readonly Alert[]): void {
+  mutedLevels = new Map(alerts.map(({ alertId, level }) => [alertId, level]));
   hush();
   mutedUntil.set(Date.now() + MUTE_MS);
   unmuteTimer = setTimeout(unmute, MUTE_MS);
@@ -40,6 +44,30 @@ export function mute(): void {
 export function unmute(): void {
   clearTimeout(unmuteTimer);
   mutedUntil.set(null);
+}
+
+const isSeriousNews = ({ alertId, level, event }: Alert): boolean =>
+  atLeast(level, 'HIGH') && (event === 'RAISED' || rank(level) > rank(mutedLevels.get(alertId) ?? 'NONE'));
+
+/** A serious alert that is new or worse ends a mute, since nobody chose to silence it. */
+export function ring(alerts: readonly Alert[]): void {
+  if (mutedUntil.get() !== null && alerts.some(isSeriousNews)) unmute();
+  play(alerts.map(({ level }) => level));
+}
+
+const isAudible = (): boolean => !soundBlocked.get() && mutedUntil.get() === null;
+
+/** Calls the listener whenever sound returns after a mute or a block. Returns the way to stop that. */
+export function onSoundBack(listener: () => void): () => void {
+  let wasAudible = isAudible();
+  const stops = [soundBlocked, mutedUntil].map((store) =>
+    store.subscribe(() => {
+      const isBack = isAudible() && !wasAudible;
+      wasAudible = isAudible();
+      if (isBack) listener();
+    }),
+  );
+  return () => stops.forEach((stop) => stop());
 }
 
 function hush(): void {
@@ -51,7 +79,7 @@ function hush(): void {
 export function play(sounds: Sound[]): void {
   const precedence = TUNES.findIndex(([sound]) => sounds.includes(sound));
   const tune = TUNES[precedence]?.[1];
-  if (!tune || soundBlocked.get() || mutedUntil.get() !== null) return;
+  if (!tune || !isAudible()) return;
   if (playing && audio.currentTime < playing.until && playing.precedence <= precedence) return;
 
   hush();
@@ -74,7 +102,7 @@ export function play(sounds: Sound[]): void {
 
 /** For the settings: plays at once, over whatever is playing. */
 export function sample(sound: Sound): void {
-  hush();
   unmute();
+  hush();
   play([sound]);
 }

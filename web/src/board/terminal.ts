@@ -2,7 +2,7 @@ import { createContext, use, useCallback, useEffect, useState, useSyncExternalSt
 import { type Licence, Terminal, type TerminalState } from '../../../src/client/index.ts';
 import { GRAPHQL_URL } from '../common/server.ts';
 import { setClockOffset } from './clock.ts';
-import { play } from './speaker.ts';
+import { onSoundBack, play, ring } from './speaker.ts';
 
 /** A burst of notices is drawn a few times a second, not once each. A lone notice is drawn at once. */
 const DRAW_EVERY_MS = 100;
@@ -18,10 +18,17 @@ export function useOwnTerminal(licence: Licence): Terminal | null {
     const opened = new Terminal({
       ...licence,
       url: GRAPHQL_URL,
-      onRing: (alerts) => play(alerts.map(({ level }) => level)),
+      onRing: ring,
     });
     setTerminal(opened);
-    return () => opened.close();
+    // Whatever rang in the silence and is still unanswered has not been heard.
+    const stopListening = onSoundBack(() =>
+      play(opened.state.alerts.filter(({ ringSeq }) => ringSeq !== null).map(({ level }) => level)),
+    );
+    return () => {
+      stopListening();
+      opened.close();
+    };
   }, [licence]);
   return terminal;
 }
