@@ -36,7 +36,7 @@ export interface Notice {
   acknowledgedBy: string | null;
   /** The rules profile in force for the patient. */
   profile: string | null;
-  /** The newest alarm of a DEVICE alert. */
+  /** The alarm that a DEVICE alert shows. */
   alarmId: string | null;
   /** It takes a seq like any other, but reaches no terminal. */
   shadow: boolean;

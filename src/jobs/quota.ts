@@ -9,7 +9,8 @@ import type { Deps } from '../deps.ts';
 import { DEVICES } from '../devices/lane.ts';
 import { EVERY_SECOND, type Job } from './job.ts';
 
-type QuotaCode = 'ANALYZER_QUOTA_EXHAUSTED' | 'MODEL_QUOTA_EXHAUSTED';
+const QUOTA_CODES = ['ANALYZER_QUOTA_EXHAUSTED', 'MODEL_QUOTA_EXHAUSTED'] as const;
+type QuotaCode = (typeof QUOTA_CODES)[number];
 
 /** Keeps a line-wide technical alert open while the line's AI, or the devices' model, is out of quota. */
 export const quotaJob = (deps: Deps, line: string): Job => ({
@@ -33,7 +34,7 @@ export const quotaJob = (deps: Deps, line: string): Job => ({
   },
 });
 
-async function shownCodes({ db }: Deps, line: string): Promise<Set<string>> {
+async function shownCodes({ db }: Deps, line: string): Promise<Set<QuotaCode>> {
   const alerts = await db.em.find(Alert, {
     line,
     state: UNRESOLVED_STATES,
@@ -41,7 +42,8 @@ async function shownCodes({ db }: Deps, line: string): Promise<Set<string>> {
     kind: 'TECHNICAL',
     stayId: null,
   });
-  return new Set(alerts.flatMap(({ episode }) => episode?.findings.map(({ code }) => code) ?? []));
+  const codes = alerts.flatMap(({ episode }) => episode?.findings.map(({ code }) => code) ?? []);
+  return new Set(QUOTA_CODES.filter((code) => codes.includes(code)));
 }
 
 // No real device has an empty id, so none can join these alerts.

@@ -74,7 +74,7 @@ export const PipelineRef = builder.objectRef<Pipeline>('Pipeline').implement({
     errorCode: t.exposeString('errorCode', optional('Why the last attempt failed.')),
     late: t.exposeBoolean('late', { description: 'Its readings are too old to change a live alert.' }),
     needsReview: t.exposeBoolean('needsReview', {
-      description: 'A late result at HIGH or above, not yet reviewed.',
+      description: 'A result at HIGH or above that could not ring, not yet reviewed.',
     }),
     replayOf: t.exposeID('replayOf', optional('The pipeline that it repeats.')),
     replayedBy: t.exposeID('replayedBy', optional('The pipeline that repeats it.')),
@@ -101,7 +101,7 @@ const BacklogRef = builder.objectRef<Backlog>('Backlog').implement({
     running: t.exposeInt('running', { description: 'With the analyzer now.' }),
     retrying: t.exposeInt('retrying', { description: 'Waiting for another attempt.' }),
     dead: t.exposeInt('dead', { description: 'Waiting for an operator.' }),
-    needsReview: t.exposeInt('needsReview', { description: 'Late results at HIGH or above.' }),
+    needsReview: t.exposeInt('needsReview', { description: 'Results at HIGH or above that could not ring.' }),
     oldestWaitingSeconds: t.exposeFloat('oldestWaitingSeconds', {
       description: 'How overdue live work is, at worst.',
     }),
@@ -148,7 +148,7 @@ builder.queryFields((t) => ({
       ...laneArg,
       patientKey: t.arg.string({ description: "Only this patient's." }),
       states: t.arg({ type: [PipelineStateEnum], description: 'The default is all.' }),
-      needsReview: t.arg.boolean({ description: 'True lists the late results that wait for review.' }),
+      needsReview: t.arg.boolean({ description: 'True lists the results that wait for review.' }),
       ...pageArgs,
     },
     resolve: (_root, args, { deps, caller }) => listPipelines(deps, caller, args),

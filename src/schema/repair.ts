@@ -72,7 +72,7 @@ builder.mutationFields((t) => ({
   }),
   reviewPipelines: t.field({
     type: [PipelineRef],
-    description: 'Takes late results off the list for review. Safe to repeat.',
+    description: 'Takes results off the list for review. Safe to repeat.',
     args: { ids, ...reasonArg },
     resolve: (_root, args, { deps, caller }) => reviewPipelines(deps, caller, args),
   }),

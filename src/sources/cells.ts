@@ -2,12 +2,12 @@ import { SourceError } from './foreign/errors.ts';
 import { nearest } from '../base/nearest.ts';
 import type { Row } from './foreign/driver.ts';
 
-/** A cell without its padding, or null if nothing is left. */
+/** A cell without its padding, of spaces or NULs, or null if nothing is left. */
 export function textOf(cell: unknown): string | null {
   if (cell === null || cell === undefined) return null;
   const text =
     cell instanceof Uint8Array ? Buffer.from(cell).toString() : (cell as { toString(): string }).toString();
-  return text.trim() || null;
+  return text.replaceAll('\0', '').trim() || null;
 }
 
 /** The columns of a query's result. Their case does not matter, since databases fold it in different ways. */

@@ -14,15 +14,15 @@ test('a NUL in a note or a staff id does not keep an alert from being acknowledg
   ]);
 });
 
-test('a NUL in one patient’s bed stops nobody’s alerts', async () => {
+test('a NUL in one patient’s bed or ward stops nobody’s alerts', async () => {
   await using hospital = await startHospital();
   const feed = await (await hospital.terminal()).feed().ready();
-  hospital.admit('P1', { bed: Buffer.from('7\0') });
+  hospital.admit('P1', { bed: Buffer.from('7\0'), ward: Buffer.from('W1\0') });
   hospital.admit('P2');
 
   for (const key of ['P1', 'P2']) await hospital.assess(key, 'HIGH');
   for (const step of [1, 1]) await hospital.advance(step);
 
-  await feed.next({ patient: { key: 'P2' } });
+  for (const key of ['P1', 'P2']) await feed.next({ patient: { key } });
   expect(await hospital.status()).toMatchObject({ source: 'OK', headSeq: 2 });
 });

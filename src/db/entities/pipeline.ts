@@ -44,7 +44,7 @@ export const Pipeline = defineEntity({
     /** How long the last call took. */
     callMs: count().strictNullable(),
     finishedAt: time().strictNullable(),
-    /** A late result at HIGH or above that nobody has looked at yet. */
+    /** A result at HIGH or above that could not ring, and that nobody has looked at yet. */
     needsReview: flag(),
     replayOf: uuid().strictNullable(),
     replayedBy: uuid().strictNullable(),

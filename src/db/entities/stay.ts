@@ -38,9 +38,9 @@ export const Stay = defineEntity({
     wakeAt: time().strictNullable(),
     coverageGap: word().strictNullable(),
     modeUntil: time().strictNullable(),
-    /** The clinical episode that was unresolved when the stay ended, for another line to take over. */
+    /** The clinical episode that was unresolved when the stay ended, or that rose after, for another line to take over. */
     handOver: json<Episode>().strictNullable(),
-    /** The end of the last stay that this one took an episode over from. */
+    /** When the last episode that this stay took over was left for it. */
     handedOverAt: time(),
     livePipelineId: uuid().strictNullable(),
     pending: json<Pending>().strictNullable(),
