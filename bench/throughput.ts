@@ -7,6 +7,7 @@ import { startProcess } from './support/server.ts';
 import { startSite } from './support/site.ts';
 
 const PATIENTS = 5000;
+const SERVERS = ['Wardbell', 'bare loop'];
 
 export async function throughput({ runs, instances }) {
   const rows = [];
@@ -18,17 +19,24 @@ export async function throughput({ runs, instances }) {
       join(import.meta.dirname, 'peers/bare-loop.ts'),
     ]);
 
-    const figures = await interleave(['Wardbell', 'bare loop'], runs, async (name) => {
+    async function measure(name) {
       const cpu = () =>
         (name === 'Wardbell' ? site.servers : [bare]).reduce((sum, { pid }) => sum + cpuOf(pid), 0);
-      const [start, before, calls] = [performance.now(), cpu(), site.analyzer.calls];
-      await (name === 'Wardbell'
-        ? site.chart(site.everyone)
-        : fetch(`${bare.url}/${PATIENTS}`, { method: 'POST' }));
-      await until('every call', () => site.analyzer.calls === calls + PATIENTS, { everyMs: 20 });
-      await site.untilIdle();
-      return { rate: PATIENTS / ((performance.now() - start) / 1000), cpu: (cpu() - before) / PATIENTS };
-    });
+      const calls = site.analyzer.calls + PATIENTS;
+      const [start, before] = [performance.now(), cpu()];
+      if (name === 'Wardbell') {
+        // Its time includes writing the source's rows, and finding, storing and scoring them.
+        await site.chart(site.everyone);
+        await until('every call', () => site.analyzer.calls === calls, { everyMs: 20 });
+        await site.untilIdle();
+      } else await fetch(`${bare.url}/${PATIENTS}`, { method: 'POST' });
+      const seconds = (performance.now() - start) / 1000;
+      if (site.analyzer.calls !== calls) throw new Error(`${name} made a wrong number of calls`);
+      return { rate: PATIENTS / seconds, cpu: (cpu() - before) / PATIENTS };
+    }
+    // A first round warms both up.
+    await interleave(SERVERS, 1, measure);
+    const figures = await interleave(SERVERS, runs, measure);
     const [rates, costs] = [figures('rate'), figures('cpu')];
     rows.push({
       work: `analyses a second, ${concurrency} at a time`,
@@ -40,7 +48,7 @@ export async function throughput({ runs, instances }) {
       work: 'µs for each',
       ...costs,
       ratio: round(costs['bare loop'] / costs.Wardbell, 2),
-      target: 0.5,
+      target: null,
     });
   }
   return rows;

@@ -21,6 +21,8 @@ const shared = {
   entities: Object.values(ENTITIES),
   namingStrategy: EntityCaseNamingStrategy,
   ensureDatabase: false,
+  // A batched update has a CASE for each row in each column, so its cost grows with the square of this.
+  batchSize: 100,
   // Its messages quote queries, and with them patients' names.
   logger: (): void => {},
 };

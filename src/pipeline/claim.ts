@@ -28,14 +28,16 @@ export interface Claimed {
   stale: string[];
 }
 
-/** Claims as many of the messages' pipelines, in the order given, as the lane has slots for. */
+/** Claims as many of the messages' pipelines, in the order given, as the lane has slots for beside the `busy`. */
 export async function claim(
   tx: LaneTransaction,
   lane: Lane,
   workerId: string,
   messages: Message[],
+  busy: number,
 ): Promise<Claimed> {
-  const slots = await freeSlots(tx, workerId);
+  const keptForAnother = isAnothersTurn(tx, workerId) ? 1 : 0;
+  const slots = Math.max(0, tx.settings.analyzerConcurrency - busy - keptForAnother);
   const ids = messages.map(({ pipelineId }) => pipelineId);
   const pipelines = await findByIds(tx.em, Pipeline, ids);
   const stale: string[] = [];
@@ -73,18 +75,31 @@ export async function claim(
   return { claims, stale };
 }
 
-/** Loads in one go what settling and claiming these pipelines would each ask for. */
+/** Loads in one go what settling and claiming these pipelines would each ask for, and counts the lane's calls. */
 export async function loadAhead(
   tx: LaneTransaction,
   lane: Lane,
   wanted: { pipelineId: string }[],
-): Promise<void> {
-  const pipelines = await findByIds(
-    tx.em,
-    Pipeline,
-    wanted.map(({ pipelineId }) => pipelineId),
+): Promise<{ running: number }> {
+  if (wanted.length === 0) return { running: Infinity };
+  const ids = wanted.map(({ pipelineId }) => pipelineId);
+  const count = tx.sql
+    .selectFrom('pipeline')
+    .select(({ fn }) => fn.countAll<number>().as('count'))
+    .where('lane', '=', lane.name)
+    .where('state', '=', 'RUNNING');
+  const rows = await tx.sql
+    .selectFrom('pipeline')
+    .selectAll()
+    .select(count.as('running'))
+    .where('id', 'in', ids)
+    .execute();
+  await lane.load?.(
+    tx,
+    rows.map(({ running: _running, ...row }) => tx.em.map(Pipeline, row as object)),
   );
-  await lane.load?.(tx, [...pipelines.values()]);
+  // Where none of them exists, none can be claimed.
+  return { running: Number(rows[0]?.running ?? Infinity) };
 }
 
 /** Has the lane fix the request of those that have none yet. */
@@ -106,22 +121,6 @@ function start(tx: LaneTransaction, pipeline: Pipeline, { publishedAt }: Message
     durationMs: since(publishedAt, tx.now),
     detail: probing ? 'Probe of the open breaker' : `Attempt ${pipeline.attempts}`,
   });
-}
-
-async function freeSlots(tx: LaneTransaction, workerId: string): Promise<number> {
-  const running = await tx.sql
-    .selectFrom('pipeline')
-    .select('id')
-    .where('lane', '=', tx.lane.name)
-    .where('state', '=', 'RUNNING')
-    .execute();
-  // Calls that this transaction has just settled are not yet written.
-  const unitOfWork = tx.em.getUnitOfWork();
-  const busy = running.filter(
-    ({ id }) => (unitOfWork.getById(Pipeline, id)?.state ?? 'RUNNING') === 'RUNNING',
-  );
-  const kept = isAnothersTurn(tx, workerId) ? 1 : 0;
-  return Math.max(0, tx.settings.analyzerConcurrency - busy.length - kept);
 }
 
 const isAnothersTurn = ({ lane: { turn }, now }: LaneTransaction, workerId: string): boolean =>

@@ -19,6 +19,8 @@ const GATHER_MS = 8;
 const SLOW_CALL_MS = 100;
 /** The longest that a free slot waits for the broker's next message, in case it is urgent. */
 const BROKER_WAIT_MS = 400;
+/** Each message that a turn looks at costs two rows. One for a slot is too few, since some are stale or early. */
+const CHOICES_FOR_A_SLOT = 2;
 const RENEW_MS = seconds(1);
 const SHUTDOWN_PATIENCE_MS = seconds(4);
 
@@ -122,31 +124,34 @@ export class PipelineWorker {
       this.#awaitsBrokerUntil = performance.now() + BROKER_WAIT_MS;
     }
     const awaitsBroker = performance.now() < this.#awaitsBrokerUntil;
-    const waiting =
-      this.#stopping || awaitsBroker || running.length >= this.#concurrency ? [] : [...this.#held.values()];
+    const slots = this.#stopping || awaitsBroker ? 0 : Math.max(0, this.#concurrency - running.length);
+    const waiting = [...this.#held.values()];
     // Probes take turns: an urgent request that always fails must not keep the breaker open.
     if (!isOpen(this.#deps.lanes.state(this.#lane.name).breaker)) {
       waiting.sort((one, other) => Number(other.urgent) - Number(one.urgent));
     }
     const renewing = this.#renewalDue ? running : [];
     this.#renewalDue = false;
-    return { ended, running: renewing, waiting };
+    return { ended, running: renewing, waiting: waiting.slice(0, CHOICES_FOR_A_SLOT * slots) };
   }
 
   async #commit({ ended, running, waiting }: Turn): Promise<void> {
     const outcomes = ended.flatMap(({ outcome }) => outcome ?? []);
     const leases = running.map((call) => call.claim);
     const { lost, claims, stale } = await this.#deps.lanes.write(this.#lane.name, async (tx) => {
-      await loadAhead(tx, this.#lane, [...outcomes.map((each) => each.claim), ...waiting]);
-      if (outcomes.length > 0) await settle(tx, this.#lane, outcomes);
+      const before = await loadAhead(tx, this.#lane, [...outcomes.map((each) => each.claim), ...waiting]);
+      const freed = await settle(tx, this.#lane, outcomes);
       const lost = leases.length > 0 ? await renew(tx, leases) : [];
       const claimed: Claimed =
-        waiting.length > 0 ? await claim(tx, this.#lane, this.#id, waiting) : { claims: [], stale: [] };
+        waiting.length > 0
+          ? await claim(tx, this.#lane, this.#id, waiting, before.running - freed)
+          : { claims: [], stale: [] };
       return { lost, ...claimed };
     });
 
     for (const call of [...ended, ...running.filter((each) => lost.includes(each.claim))]) this.#forget(call);
     for (const pipelineId of stale) this.#takeHeld(pipelineId)?.ack();
+    if (stale.length > 0) void this.#turns.run();
     for (const won of claims) {
       const delivery = this.#takeHeld(won.pipelineId);
       if (!delivery) continue;
