@@ -69,6 +69,7 @@ export function* pipelines(year: Year): Generator<Insertable<Tables['pipeline']>
       dueAt: at,
       issuedAt: at,
       attempts: done ? 1 : 5,
+      calls: done ? 1 : 5,
       fence: done ? 1 : 5,
       errorCode: done ? null : 'ANALYZER_TIMEOUT',
       windowStart: times[0]!,

@@ -25,7 +25,7 @@ export async function startSite({
 }) {
   await using stack = new AsyncDisposableStack();
   const storage = stack.use(await createStorage(profile));
-  const { url } = stack.use(await createMysqlDatabase());
+  const { url, query } = stack.use(await createMysqlDatabase());
   const source = stack.use(await openWardDatabase(url));
   const admit = (indexes) =>
     source.admit(
@@ -100,6 +100,13 @@ export async function startSite({
     everyone,
     admit,
     chart,
+    /** In one commit, so that nothing can be read before this resolves. */
+    chartEveryone: () =>
+      query('insert into vital (pid, taken_at, ??) select pid, ?, ? from patient', [
+        Object.keys(NORMAL),
+        new Date(),
+        Object.values(NORMAL),
+      ]),
     metric,
     /** Each patient gets a row every so many seconds, spread evenly. Returns the way to stop that. */
     startMonitors(everySeconds, valuesOf = () => NORMAL) {

@@ -1,8 +1,12 @@
+import pTimeout from 'p-timeout';
 import { seconds } from '../base/clock.ts';
 import type { Deps } from '../deps.ts';
 import type { Claim } from './claim.ts';
 import { CallFailure, type Lane } from './lane.ts';
 import type { Ending, Outcome } from './settle.ts';
+
+/** How long a claim waits behind another call, before it is better off back in the queue. */
+const PATIENCE_MS = 500;
 
 /** One attempt at a claimed pipeline. The first of answer, failure, timeout and release ends it. */
 export class Call {
@@ -13,24 +17,31 @@ export class Call {
   readonly #deps: Deps;
   readonly #lane: Lane;
   readonly #abort = new AbortController();
-  readonly #startedAt = performance.now();
-  readonly #timer: NodeJS.Timeout;
+  #startedAt: number | null = null;
+  #timer: NodeJS.Timeout | undefined;
 
   constructor(deps: Deps, lane: Lane, claim: Claim) {
     this.claim = claim;
     this.#deps = deps;
     this.#lane = lane;
-    const limit = deps.lanes.settings(lane.name).analyzerTimeoutSeconds;
+  }
+
+  get hasStarted(): boolean {
+    return this.#startedAt !== null;
+  }
+
+  start(): void {
+    // After a freeze, the slot that this claim held may be another's.
+    if (this.#deps.clock.now() > this.claim.startBy) this.release();
+    if (this.outcome) return;
+    const { name, timeoutCode } = this.#lane;
+    const limit = this.#deps.lanes.settings(name).analyzerTimeoutSeconds;
+    this.#startedAt = performance.now();
     this.#timer = setTimeout(() => {
-      this.#finish({
-        kind: 'failed',
-        failure: new CallFailure(lane.timeoutCode, `No answer within ${limit} s`),
-      });
+      this.#finish({ kind: 'failed', failure: new CallFailure(timeoutCode, `No answer within ${limit} s`) });
       this.#abort.abort();
     }, seconds(limit));
-    // After a freeze, the slot that this claim held may be another's.
-    if (deps.clock.now() > claim.startBy) this.release();
-    else void this.#make();
+    void this.#make();
   }
 
   /** Abandons it, if it has not ended. */
@@ -55,9 +66,10 @@ export class Call {
   #finish(ending: Ending): void {
     if (this.outcome) return;
     clearTimeout(this.#timer);
-    const durationMs = Math.round(performance.now() - this.#startedAt);
+    const durationMs = this.#startedAt === null ? 0 : Math.round(performance.now() - this.#startedAt);
     this.outcome = { ...ending, claim: this.claim, durationMs };
     this.#end.resolve();
+    if (!this.hasStarted) return;
 
     const { metrics, log } = this.#deps;
     const about = { line: this.#lane.name, pipelineId: this.claim.pipelineId, durationMs };
@@ -68,4 +80,15 @@ export class Call {
       log.warn({ ...about, outcome, cause: ending.failure.message }, 'A call failed');
     else log.debug({ ...about, outcome }, 'A call ended');
   }
+}
+
+/** Makes the calls in one slot, one after another. After a slow or failed one, the rest are released. */
+export async function callInTurn(run: Call[]): Promise<void> {
+  for (const call of run) {
+    call.start();
+    if (call === run.at(-1)) return;
+    await pTimeout(call.ended, { milliseconds: PATIENCE_MS, message: false });
+    if (call.outcome?.kind !== 'answered') break;
+  }
+  for (const call of run) if (!call.hasStarted) call.release();
 }

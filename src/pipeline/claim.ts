@@ -23,18 +23,26 @@ export interface Claim {
 }
 
 export interface Claimed {
-  claims: Claim[];
+  /** For each slot that was won, the claims to call in it, one after another. */
+  runs: Claim[][];
   /** Pipelines whose messages are of no more use: finished, running elsewhere or put off. */
   stale: string[];
 }
 
-/** Claims as many of the messages' pipelines, in the order given, as the lane has slots for beside the `busy`. */
+export interface Bid {
+  workerId: string;
+  /** Best first. */
+  messages: Message[];
+  /** The lane's slots that are taken. */
+  busy: number;
+  callsPerSlot: number;
+}
+
+/** Claims as many of the messages' pipelines as the lane has slots for. */
 export async function claim(
   tx: LaneTransaction,
   lane: Lane,
-  workerId: string,
-  messages: Message[],
-  busy: number,
+  { workerId, messages, busy, callsPerSlot }: Bid,
 ): Promise<Claimed> {
   const keptForAnother = isAnothersTurn(tx, workerId) ? 1 : 0;
   const slots = Math.max(0, tx.settings.analyzerConcurrency - busy - keptForAnother);
@@ -50,7 +58,7 @@ export async function claim(
   }
 
   const probing = isOpen(tx.lane.breaker);
-  const taken = [...due].slice(0, Math.min(slots, callsAllowed(tx.lane.breaker, tx.now)));
+  const taken = [...due].slice(0, Math.min(slots * callsPerSlot, callsAllowed(tx.lane.breaker, tx.now)));
   if (probing && taken.length > 0) tx.lane.breaker = afterProbe(tx.lane.breaker, tx.now, tx.settings);
   takeTurns(tx, workerId, taken.length === 0 && due.size > 0);
 
@@ -72,7 +80,7 @@ export async function claim(
     }
   }
   if (touched.length > 0) await lane.changed?.(tx, touched);
-  return { claims, stale };
+  return { runs: [...Map.groupBy(claims, (_claim, index) => index % slots).values()], stale };
 }
 
 /** Loads in one go what settling and claiming these pipelines would each ask for, and counts the lane's calls. */

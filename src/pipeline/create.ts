@@ -42,6 +42,7 @@ export function createPipeline(tx: LaneTransaction, draft: NewPipeline): Pipelin
     awaitedSince: draft.late ? null : dueAt,
     issuedAt: null,
     attempts: 0,
+    calls: 0,
     fence: 0,
     leaseUntil: null,
     errorCode: null,

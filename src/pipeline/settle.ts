@@ -24,13 +24,14 @@ export async function settle(tx: LaneTransaction, lane: Lane, outcomes: Outcome[
     if (pipeline?.state !== 'RUNNING' || pipeline.fence !== outcome.claim.fence) continue;
     settled.push(pipeline);
     pipeline.callMs = outcome.durationMs;
+    if (outcome.kind !== 'released') pipeline.calls += 1;
     if (outcome.kind === 'answered') {
       succeed(tx, pipeline, outcome.durationMs);
       answered.push({ pipeline, answer: outcome.answer });
     } else if (outcome.kind === 'failed') {
       fail(tx, pipeline, outcome.failure, outcome.durationMs);
     } else {
-      logStep(pipeline, { stage: 'RELEASED', at: tx.now, detail: 'Its worker was stopping' });
+      logStep(pipeline, { stage: 'RELEASED', at: tx.now, detail: 'Its worker gave it back' });
       giveBack(tx, pipeline);
     }
   }

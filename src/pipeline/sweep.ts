@@ -20,6 +20,7 @@ export async function expireLeases(deps: Deps, name: string): Promise<void> {
   await deps.lanes.write(name, async (tx) => {
     const expired = await tx.em.find(Pipeline, expiredAt(tx.now));
     for (const pipeline of expired) {
+      pipeline.calls += 1;
       pipeline.errorCode = lane.failureCode;
       logStep(pipeline, {
         stage: 'FAILED',
@@ -39,11 +40,9 @@ export async function expireLeases(deps: Deps, name: string): Promise<void> {
  * pipelines wait than the queue holds, and the missing ones are those issued longest ago.
  */
 export async function reissueLostMessages(deps: Deps, queue: Queue, name: string): Promise<void> {
-  const overdue = { lane: name, state: WAITING_STATES, dueAt: { $ne: null } };
-  const waiting = await deps.db.em.count(Pipeline, {
-    ...overdue,
-    issuedAt: { $lt: deps.clock.now() - DELIVERY_TIME },
-  });
+  const issuedAt = { $lt: deps.clock.now() - DELIVERY_TIME };
+  const overdue = { lane: name, state: WAITING_STATES, dueAt: { $ne: null }, issuedAt };
+  const waiting = await deps.db.em.count(Pipeline, overdue);
   if (waiting === 0 || (await outboxDelay(deps, name)) > seconds(1)) return;
 
   const queued = await queue.depth(name);
@@ -51,12 +50,14 @@ export async function reissueLostMessages(deps: Deps, queue: Queue, name: string
   const missing = queued < 2 * waiting ? Math.max(1, waiting - queued) : 0;
   if (missing === 0) return;
 
+  // Chosen outside the lock, since it takes sorting all that wait.
+  const oldest = await deps.db.em.find(Pipeline, overdue, {
+    fields: ['id'],
+    orderBy: { issuedAt: 'asc' },
+    limit: Math.min(missing, REISSUE_BATCH),
+  });
   await deps.lanes.write(name, async (tx) => {
-    const lost = await tx.em.find(
-      Pipeline,
-      { ...overdue, issuedAt: { $lt: tx.now - DELIVERY_TIME } },
-      { orderBy: { issuedAt: 'asc' }, limit: Math.min(missing, REISSUE_BATCH) },
-    );
+    const lost = await tx.em.find(Pipeline, { ...overdue, id: oldest.map(({ id }) => id) });
     for (const pipeline of lost) issue(tx, pipeline, tx.now);
     tx.afterCommit(() => deps.metrics.reissued.inc({ line: name }, lost.length));
   });

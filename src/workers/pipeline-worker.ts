@@ -4,8 +4,8 @@ import { seconds } from '../base/clock.ts';
 import { Repeater } from '../base/repeater.ts';
 import { isDatabaseOutage } from '../db/errors.ts';
 import type { Deps } from '../deps.ts';
-import { Call } from '../pipeline/call.ts';
-import { claim, type Claimed, loadAhead, renew } from '../pipeline/claim.ts';
+import { Call, callInTurn } from '../pipeline/call.ts';
+import { type Claim, claim, type Claimed, loadAhead, renew } from '../pipeline/claim.ts';
 import type { Lane } from '../pipeline/lane.ts';
 import type { Delivery, Queue } from '../pipeline/queues/queue.ts';
 import { settle } from '../pipeline/settle.ts';
@@ -15,12 +15,12 @@ import { isOpen } from '../pipeline/breaker.ts';
 const RETRY_MS = 200;
 /** Calls that end within this time of each other share a transaction. */
 const GATHER_MS = 8;
+/** A call this short, as the rules' are, costs less than its transaction. So a slot then takes a run of them. */
+const QUICK = { callMs: 25, callsPerSlot: 4 };
 /** After a call this long, a moment's wait for the broker costs nothing. */
 const SLOW_CALL_MS = 100;
 /** The longest that a free slot waits for the broker's next message, in case it is urgent. */
 const BROKER_WAIT_MS = 400;
-/** Each message that a turn looks at costs two rows. One for a slot is too few, since some are stale or early. */
-const CHOICES_FOR_A_SLOT = 2;
 const RENEW_MS = seconds(1);
 const SHUTDOWN_PATIENCE_MS = seconds(4);
 
@@ -29,6 +29,9 @@ interface Turn {
   running: Call[];
   waiting: Delivery[];
 }
+
+const wasQuick = ({ outcome }: Call): boolean =>
+  outcome?.kind === 'answered' && outcome.durationMs <= QUICK.callMs;
 
 export class PipelineWorker {
   readonly #deps: Deps;
@@ -41,7 +44,8 @@ export class PipelineWorker {
   /** Waiting for a slot, by pipeline id, oldest first. */
   readonly #held = new Map<string, Delivery>();
   /** A call's message is acknowledged only once its outcome is committed. */
-  readonly #calls = new Map<Call, Delivery>();
+  readonly #calls = new Map<Call, Delivery | undefined>();
+  #callsPerSlot = 1;
   #awaitsBrokerUntil = 0;
   #renewalDue = false;
   #stopping = false;
@@ -85,7 +89,7 @@ export class PipelineWorker {
 
   /** A few in hand for each slot, so that none stands empty while the broker delivers. */
   get #prefetch(): number {
-    return 3 * this.#concurrency;
+    return 3 * this.#concurrency * this.#callsPerSlot;
   }
 
   async #untilCallsEnd(milliseconds: number): Promise<void> {
@@ -118,6 +122,7 @@ export class PipelineWorker {
     const { ended = [], running = [] } = Object.groupBy(this.#calls.keys(), (call) =>
       call.outcome ? 'ended' : 'running',
     );
+    if (ended.length > 0) this.#callsPerSlot = ended.every(wasQuick) ? QUICK.callsPerSlot : 1;
     // With our hands full, an urgent message may be next in the queue. Settling first lets it in before the choice.
     const handsFull = this.#held.size + this.#calls.size >= this.#prefetch;
     if (handsFull && ended.some(({ outcome }) => (outcome?.durationMs ?? 0) >= SLOW_CALL_MS)) {
@@ -132,33 +137,39 @@ export class PipelineWorker {
     }
     const renewing = this.#renewalDue ? running : [];
     this.#renewalDue = false;
-    return { ended, running: renewing, waiting: waiting.slice(0, CHOICES_FOR_A_SLOT * slots) };
+    // Each message that a turn looks at costs two rows. It gets a spare for each slot, since some are stale or early.
+    return { ended, running: renewing, waiting: waiting.slice(0, slots * (this.#callsPerSlot + 1)) };
   }
 
   async #commit({ ended, running, waiting }: Turn): Promise<void> {
     const outcomes = ended.flatMap(({ outcome }) => outcome ?? []);
     const leases = running.map((call) => call.claim);
-    const { lost, claims, stale } = await this.#deps.lanes.write(this.#lane.name, async (tx) => {
+    const { lost, runs, stale } = await this.#deps.lanes.write(this.#lane.name, async (tx) => {
       const before = await loadAhead(tx, this.#lane, [...outcomes.map((each) => each.claim), ...waiting]);
       const freed = await settle(tx, this.#lane, outcomes);
       const lost = leases.length > 0 ? await renew(tx, leases) : [];
+      const bid = {
+        workerId: this.#id,
+        messages: waiting,
+        busy: before.running - freed,
+        callsPerSlot: this.#callsPerSlot,
+      };
       const claimed: Claimed =
-        waiting.length > 0
-          ? await claim(tx, this.#lane, this.#id, waiting, before.running - freed)
-          : { claims: [], stale: [] };
+        waiting.length > 0 ? await claim(tx, this.#lane, bid) : { runs: [], stale: [] };
       return { lost, ...claimed };
     });
 
     for (const call of [...ended, ...running.filter((each) => lost.includes(each.claim))]) this.#forget(call);
     for (const pipelineId of stale) this.#takeHeld(pipelineId)?.ack();
     if (stale.length > 0) void this.#turns.run();
-    for (const won of claims) {
-      const delivery = this.#takeHeld(won.pipelineId);
-      if (!delivery) continue;
-      const call = new Call(this.#deps, this.#lane, won);
-      this.#calls.set(call, delivery);
-      void call.ended.then(() => this.#turns.run());
-    }
+    for (const run of runs) void callInTurn(run.map((won) => this.#takeOn(won)));
+  }
+
+  #takeOn(won: Claim): Call {
+    const call = new Call(this.#deps, this.#lane, won);
+    this.#calls.set(call, this.#takeHeld(won.pipelineId));
+    void call.ended.then(() => this.#turns.run());
+    return call;
   }
 
   /** One pipeline that cannot be written must not hold up the rest. The sweeper brings back what is dropped. */

@@ -110,6 +110,26 @@ test('a stalled line starves no other, and keeps to its concurrency, which can b
   await hospital.stop();
 });
 
+test('a quick analyzer gets no more calls at once, and when it stalls, what was claimed ahead goes back', async () => {
+  await using hospital = await startHospital({ settings: { analyzerConcurrency: 2 } });
+  const stall = Promise.withResolvers();
+  hospital.ai.answer = () => (hospital.ai.calls.length > 36 ? stall.promise : { level: 'NONE' });
+  chartFor(hospital, 50);
+  await hospital.until(36, 'DONE');
+  await hospital.until(2, 'RUNNING');
+  await expect.poll(() => hospital.ai.calls.length).toBe(38);
+
+  stall.resolve({ level: 'NONE' });
+
+  const done = await hospital.until(50, 'DONE');
+  expect(done.map(({ attempts }) => attempts)).toEqual(Array(50).fill(1));
+  expect([hospital.ai.calls.length, hospital.ai.mostAtOnce]).toEqual([50, 2]);
+  const { stats } = await hospital.admin.request(
+    '{ stats(from: "2020-01-01T00:00:00Z", to: "2100-01-01T00:00:00Z") { analyzerSuccessRate } }',
+  );
+  expect(stats).toEqual([{ analyzerSuccessRate: 1 }]);
+});
+
 test('in an outage the breaker opens, the rules stand in, nothing dies, and the AI sees the readings later', async () => {
   await using hospital = await startHospital({ settings: { retrySeconds: 0.2, maxAttempts: 4 } });
   const feed = await (await hospital.terminal()).feed().ready();

@@ -28,6 +28,8 @@ export const Pipeline = defineEntity({
     issuedAt: time().strictNullable(),
     /** Calls that count towards maxAttempts. */
     attempts: count(),
+    /** All calls that were answered or failed, those during an outage too. */
+    calls: count(),
     /** Rises with every claim. Only the worker holding the current number may write. */
     fence: count(),
     leaseUntil: time().strictNullable(),

@@ -93,7 +93,7 @@ const TABLES: Record<string, TableDefinition> = {
   pipeline: {
     columns: `id uuid, lane key, subjectId key, patientKey key?, wardCode key?, state word, urgent flag,
       late flag, createdAt time, dueAt time?, awaitedSince time?, issuedAt time?, attempts count,
-      fence count, leaseUntil time?, errorCode word?, windowStart time?, windowEnd time?,
+      calls count, fence count, leaseUntil time?, errorCode word?, windowStart time?, windowEnd time?,
       readingCount count, request json?, result json?, level word?, assessedBy word?, callMs count?,
       finishedAt time?, needsReview flag, replayOf uuid?, replayedBy uuid?, log json`,
     primary: 'id',

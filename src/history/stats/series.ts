@@ -138,16 +138,15 @@ async function failedCallsSoFar(sql: Sql, line: string, { from, to }: Span, now:
   if (to <= now - minutes(1)) return [];
   const unfinished = await sql
     .selectFrom('pipeline')
-    .select(['wardCode', 'state', 'fence', 'createdAt'])
+    .select(['wardCode', 'calls', 'createdAt'])
     .where('lane', '=', line)
     .where('state', 'in', UNFINISHED_STATES)
-    .where('fence', '>', 0)
+    .where('calls', '>', 0)
     .execute();
-  return unfinished.flatMap(({ wardCode, state, fence, createdAt }): Counted[] => {
+  return unfinished.flatMap(({ wardCode, calls, createdAt }): Counted[] => {
     const at = Math.max(createdAt, now - minutes(1));
-    const failed = fence - bit(state === 'RUNNING');
-    if (failed === 0 || at < from || at >= to) return [];
-    return [{ start: quarterStart(at), cells: [[wardCode, null, null, 0, [0, 0, failed, 0, 0]]] }];
+    if (at < from || at >= to) return [];
+    return [{ start: quarterStart(at), cells: [[wardCode, null, null, 0, [0, 0, calls, 0, 0]]] }];
   });
 }
 
@@ -167,8 +166,7 @@ export const analysisSeries: Series = {
         'level',
         howMany('state', 'DONE').as('done'),
         howMany('assessedBy', 'RULES').as('byRules'),
-        // Every call raises the fence, whereas a call during an outage spends no attempt.
-        eb.fn.sum<number>('fence').as('calls'),
+        eb.fn.sum<number>('calls').as('calls'),
         raw<number>`coalesce(sum(case when state = 'DONE' then ${eb.ref('callMs')} end), 0)`.as('answerMs'),
       ])
       .where('lane', '=', line)
