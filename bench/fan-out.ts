@@ -47,8 +47,10 @@ async function deliveryCosts(stage, name) {
     }
     return cpu / (rounds * deliveries);
   }
+  // Both kinds of work warm the server up first.
   await costOf(10, 1);
-  return { sweep: await costOf(25, 1), burst: await costOf(2, 20) };
+  await costOf(1, 20);
+  return { sweep: await costOf(25, 1), burst: await costOf(3, 20) };
 }
 
 export async function memory({ runs, peers }) {

@@ -11,6 +11,7 @@ import { createLog } from '../../src/base/log.ts';
 import { readEnvironment } from '../../src/config/environment.ts';
 import { openDatabase } from '../../src/db/open.ts';
 import { openBus } from '../../src/feed/bus.ts';
+import { messageOf } from '../../src/feed/entry.ts';
 import { WARD_SOURCE } from '../../src/recordings/ward-database.ts';
 import { createStorage } from '../../test/support/storage.ts';
 import { NOTICE, noticeRow, sampleNotice } from './notices.ts';
@@ -140,7 +141,7 @@ export async function setStage({ field, places: placeCount, each }) {
           'own',
           `subscription ($afterSeq: Int) { feed(afterSeq: $afterSeq) { type cursor notices { ${NOTICE} } } }`,
         ),
-        publish: (notice) => bus.publish(noticeChannel('ICU'), [notice]),
+        publish: (notice) => bus.publish(noticeChannel('ICU'), messageOf(notice)),
       },
       Yoga: {
         start: () => startProcess(storage, [peer('yoga.ts')]),

@@ -58,8 +58,8 @@ export class Directory {
     const { db, bus } = this.#deps;
     await db.em.upsert(AccessRevision, { id: COUNTER, revision: 0 }, { onConflictAction: 'ignore' });
     await this.refresh();
-    const unsubscribe = await bus.subscribe<number>(CHANNEL, (revision) => {
-      if (revision > this.revision) void this.#reader.run();
+    const unsubscribe = await bus.subscribe(CHANNEL, (revision) => {
+      if (Number(revision) > this.revision) void this.#reader.run();
     });
     return () => {
       unsubscribe();
@@ -85,7 +85,7 @@ export class Directory {
         lockMode: LockMode.PESSIMISTIC_WRITE,
       });
       const revision = ++counter.revision;
-      tx.afterCommit(() => bus.publish(CHANNEL, revision));
+      tx.afterCommit(() => bus.publish(CHANNEL, String(revision)));
       return work({ ...tx, revision });
     });
     await this.#reader.idle();

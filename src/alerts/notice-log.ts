@@ -3,6 +3,7 @@ import type { Location } from '../base/vocabulary.ts';
 import { Alert, StoredNotice } from '../db/entities/alert.ts';
 import { findByIds } from '../db/find-by-ids.ts';
 import type { Deps } from '../deps.ts';
+import { messageOf } from '../feed/entry.ts';
 import type { LaneTransaction } from '../pipeline/lane.ts';
 import { queueWebhooks } from '../webhooks/queue.ts';
 import { contentOf, type Change } from './episodes/episode.ts';
@@ -41,8 +42,10 @@ export async function appendNotices(
   queueWebhooks(deps, tx, notices);
   const line = tx.lane.name;
   tx.afterCommit(() => {
-    deps.bus.publish(noticeChannel(line), notices);
-    for (const { event } of notices) deps.metrics.notices.inc({ line, event });
+    for (const notice of notices) {
+      deps.bus.publish(noticeChannel(line), messageOf(notice));
+      deps.metrics.notices.inc({ line, event: notice.event });
+    }
   });
   return notices;
 }

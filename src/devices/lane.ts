@@ -18,7 +18,7 @@ export function devicesConfig({ config }: Pick<Deps, 'config'>): DevicesConfig {
 }
 
 export function announceTasks({ bus }: Deps, tx: LaneTransaction, alarmIds: string[]): void {
-  if (alarmIds.length > 0) tx.afterCommit(() => bus.publish(TASK_CHANNEL, alarmIds));
+  if (alarmIds.length > 0) tx.afterCommit(() => bus.publish(TASK_CHANNEL, JSON.stringify(alarmIds)));
 }
 
 /** A pipeline's subject is an alarm's id, and its request is that alarm. */

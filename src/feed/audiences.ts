@@ -1,5 +1,5 @@
 import { covers, type Scope } from '../access/scope.ts';
-import type { Notice } from '../alerts/notice.ts';
+import type { Entry } from './entry.ts';
 
 /** Which of a line's notices a subscriber wants. */
 export interface Interest {
@@ -14,14 +14,8 @@ export interface Audience<Member> extends Interest {
   members: Set<Member>;
 }
 
-export const wants = ({ scope, recipientId }: Interest, notice: Notice): boolean =>
-  !notice.shadow &&
-  covers(scope, {
-    line: notice.productLine,
-    wardCode: notice.location.wardCode,
-    roomId: notice.location.roomId,
-  }) &&
-  (recipientId === null || notice.recipientIds.includes(recipientId));
+export const wants = ({ scope, recipientId }: Interest, entry: Entry): boolean =>
+  !entry.shadow && covers(scope, entry) && (recipientId === null || entry.recipientIds.includes(recipientId));
 
 const WHOLE_LINE = 'line';
 
@@ -65,16 +59,16 @@ export class Audiences<Member> {
   }
 
   /** Each audience's share of the notices, in their order. */
-  share(notices: Notice[]): Map<Audience<Member>, Notice[]> {
-    const shares = new Map<Audience<Member>, Notice[]>();
-    for (const notice of notices) {
-      const { wardCode, roomId } = notice.location;
+  share(entries: Entry[]): Map<Audience<Member>, Entry[]> {
+    const shares = new Map<Audience<Member>, Entry[]>();
+    for (const entry of entries) {
+      const { wardCode, roomId } = entry;
       for (const place of [`room ${roomId}`, `ward ${wardCode}`, WHOLE_LINE]) {
         for (const audience of this.#byPlace.get(place) ?? []) {
-          if (!wants(audience, notice)) continue;
+          if (!wants(audience, entry)) continue;
           const share = shares.get(audience);
-          if (share) share.push(notice);
-          else shares.set(audience, [notice]);
+          if (share) share.push(entry);
+          else shares.set(audience, [entry]);
         }
       }
     }

@@ -6,32 +6,29 @@ import { RedisLink } from './redis-link.ts';
 
 /**
  * Spreads news to every instance, this one included. Any message may be lost, so whoever listens also checks
- * the database now and then. Messages are JSON, and channels are a small fixed set of names.
+ * the database now and then. Messages are text, and channels are a small fixed set of names.
  */
 export interface Bus {
   /** Never throws and never waits. */
-  publish(channel: string, message: unknown): void;
+  publish(channel: string, message: string): void;
   /** Works while Redis is down. Resolves to the function that ends the subscription. */
-  subscribe<Message>(channel: string, listener: (message: Message) => void): Promise<() => void>;
+  subscribe(channel: string, listener: (message: string) => void): Promise<() => void>;
   healthy(): boolean;
   close(): Promise<void>;
 }
 
 export function openBus({ cluster, namespace }: Pick<Environment, 'cluster' | 'namespace'>, log: Log): Bus {
-  const eventEmitter = new EventEmitter().setMaxListeners(0);
-  const local = new PubSub({ eventEmitter });
-  const deliver = (channel: string, message: unknown): void => void local.publish(channel, message);
+  const local = new PubSub({ eventEmitter: new EventEmitter().setMaxListeners(0) });
+  const deliver = (channel: string, message: string): void => void local.publish(channel, message);
   const redis = cluster && new RedisLink(cluster.redisUrl, namespace, log, deliver);
 
   return {
     publish(channel, message) {
-      // Listeners here get a copy too, just as those on other instances do.
-      if (eventEmitter.listenerCount(channel) > 0)
-        deliver(channel, JSON.parse(JSON.stringify(message ?? null)));
-      redis?.publish(channel, message ?? null);
+      deliver(channel, message);
+      redis?.publish(channel, message);
     },
-    async subscribe<Message>(channel: string, listener: (message: Message) => void) {
-      let id: number | null = await local.subscribe(channel, (message: Message) => {
+    async subscribe(channel, listener) {
+      let id: number | null = await local.subscribe(channel, (message: string) => {
         try {
           listener(message);
         } catch (err) {

@@ -1,9 +1,9 @@
 import pLimit from 'p-limit';
 import { readAfter, readBounds, servedNotices } from '../alerts/notice-store.ts';
-import type { Notice } from '../alerts/notice.ts';
 import { MAX_PAGE } from '../base/page.ts';
 import type { Sql } from '../db/tables.ts';
 import { type Audience, type Interest, wants } from './audiences.ts';
+import { type Entry, entryOf, noticeOf } from './entry.ts';
 import { FeedEvent } from './event.ts';
 import type { Mirror } from './mirror.ts';
 
@@ -42,27 +42,30 @@ export class CatchUp {
   }
 
   #snapshot(interest: Interest): FeedEvent {
-    const notices = [...this.#mirror.shown.values()].filter((notice) => wants(interest, notice));
+    const notices = [...this.#mirror.shown.values()].filter((entry) => wants(interest, entry)).map(noticeOf);
     return new FeedEvent('SNAPSHOT', this.#mirror.head, notices);
   }
 
   #replay(interest: Interest, cursor: number): FeedEvent | Promise<FeedEvent> {
     const { head } = this.#mirror;
-    const page = (found: Notice[]): FeedEvent =>
+    const page = (found: Entry[]): FeedEvent =>
       new FeedEvent(
         'NOTICES',
         found[MAX_PAGE - 1]?.seq ?? head,
-        found.slice(0, MAX_PAGE).filter((notice) => wants(interest, notice)),
+        found
+          .slice(0, MAX_PAGE)
+          .filter((entry) => wants(interest, entry))
+          .map(noticeOf),
       );
     const recent = this.#mirror.after(cursor);
-    if (recent) return page(recent.filter((notice) => wants(interest, notice)));
+    if (recent) return page(recent.filter((entry) => wants(interest, entry)));
 
     return this.#inTurn(async () => {
       const upToHead = servedNotices(this.#sql, this.#line, interest.scope).where('seq', '<=', head);
       const stored = await readAfter(upToHead, cursor, MAX_PAGE);
       // Asked afterwards, so that a purge during the read cannot leave a hole unnoticed.
       const { purgedSeq } = await readBounds(this.#sql, this.#line);
-      return cursor < purgedSeq ? this.#snapshot(interest) : page(stored);
+      return cursor < purgedSeq ? this.#snapshot(interest) : page(stored.map(entryOf));
     });
   }
 }

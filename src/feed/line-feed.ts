@@ -1,12 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Caller } from '../access/caller.ts';
-import { type Notice, noticeChannel } from '../alerts/notice.ts';
+import { noticeChannel } from '../alerts/notice.ts';
 import { seconds } from '../base/clock.ts';
 import { Repeater } from '../base/repeater.ts';
 import type { Deps } from '../deps.ts';
 import { type LineStatus, readLineStatus } from '../stays/health.ts';
 import { type Audience, Audiences, type Interest } from './audiences.ts';
 import { CatchUp } from './catch-up.ts';
+import { type Entry, noticeOf, readMessage } from './entry.ts';
 import { FeedEvent, type Receiver } from './event.ts';
 import { Mirror } from './mirror.ts';
 
@@ -57,14 +58,14 @@ export class LineFeed {
     this.#deps = deps;
     this.#line = line;
     this.#mirror = new Mirror(deps.db.sql, line, {
-      advanced: (notices) => this.#fanOut(notices),
+      advanced: (entries) => this.#fanOut(entries),
       replaced: () => this.#startAllAfresh(),
       gap: () => void this.#checker.run(),
     });
     this.#catchUp = new CatchUp(deps.db.sql, line, this.#mirror);
     this.#heartbeatsSentAt = deps.clock.now();
-    this.#listening = deps.bus.subscribe<Notice[]>(noticeChannel(line), (notices) =>
-      this.#mirror.hear(notices),
+    this.#listening = deps.bus.subscribe(noticeChannel(line), (message) =>
+      this.#mirror.hear(readMessage(message)),
     );
     this.#timer = setInterval(() => {
       this.#arrivals /= 2;
@@ -177,9 +178,9 @@ export class LineFeed {
     this.#sendHeartbeat(subscriber);
   }
 
-  #fanOut(batch: Notice[]): void {
-    for (const [audience, notices] of this.#audiences.share(batch)) {
-      const event = new FeedEvent('NOTICES', this.#mirror.head, notices);
+  #fanOut(batch: Entry[]): void {
+    for (const [audience, entries] of this.#audiences.share(batch)) {
+      const event = new FeedEvent('NOTICES', this.#mirror.head, entries.map(noticeOf));
       for (const subscriber of audience.members)
         if (subscriber.state === 'live') this.#send(subscriber, event);
     }

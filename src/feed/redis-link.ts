@@ -11,19 +11,15 @@ const STALLED_MS = seconds(3);
 /** How long `listen` waits for Redis to confirm. The subscription stays queued after that. */
 const CONFIRM_MS = 500;
 
-interface Envelope {
-  from?: string;
-  message: unknown;
-}
-
 const ignore = (): void => {};
 
 /** Carries the bus between instances. */
 export class RedisLink {
+  /** It starts each message, so that an instance knows its own. */
   private readonly id = v7();
   private readonly channels = new Map<string, Promise<unknown>>();
   private readonly namespace: string;
-  private readonly deliver: (channel: string, message: unknown) => void;
+  private readonly deliver: (channel: string, message: string) => void;
   private readonly links: Redis[];
   private readonly pubsub: RedisPubSub;
   private readonly pinger: NodeJS.Timeout;
@@ -39,22 +35,21 @@ export class RedisLink {
     });
     const subscriber = connect(url, log.child({ link: 'subscriber' }), { maxRetriesPerRequest: null });
     this.links = [publisher, subscriber];
-    this.pubsub = new RedisPubSub({ publisher, subscriber });
+    this.pubsub = new RedisPubSub({ publisher, subscriber, serializer: String, deserializer: String });
     // A subscriber never writes, so without these it would not notice that its link is dead.
     this.pinger = setInterval(() => {
       for (const link of this.links) if (link.status === 'ready') link.ping().catch(ignore);
     }, PING_MS).unref();
   }
 
-  publish(channel: string, message: unknown): void {
-    this.pubsub.publish<Envelope>(`${this.namespace}:${channel}`, { from: this.id, message }).catch(ignore);
+  publish(channel: string, message: string): void {
+    this.pubsub.publish(`${this.namespace}:${channel}`, this.id + message).catch(ignore);
   }
 
   async listen(channel: string): Promise<void> {
     if (!this.channels.has(channel)) {
-      const confirmed = this.pubsub.subscribe(`${this.namespace}:${channel}`, (envelope: Envelope | null) => {
-        if (envelope?.from !== undefined && envelope.from !== this.id)
-          this.deliver(channel, envelope.message);
+      const confirmed = this.pubsub.subscribe(`${this.namespace}:${channel}`, (signed: string) => {
+        if (!signed.startsWith(this.id)) this.deliver(channel, signed.slice(this.id.length));
       });
       this.channels.set(channel, Promise.race([confirmed.catch(ignore), sleep(CONFIRM_MS)]));
     }

@@ -15,6 +15,7 @@ export const TRY_AGAIN_LATER = 1013;
 /** Feeds wait for a slow reader. One that goes on asking for more without reading is dropped. */
 const MOST_UNSENT_BYTES = 16 * 2 ** 20;
 
+const AS_TEXT = { binary: false };
 const ignore = (): void => {};
 
 /** One WebSocket, as graphql-ws wants it. A class, since there are thousands and closures weigh more. */
@@ -109,7 +110,9 @@ class ParkedFeed implements Results, Receiver {
 
   send(event: FeedEvent): void {
     const payload = event.renderedBy(this.#renderer);
-    this.#socket.send(`{"id":${JSON.stringify(this.#id)},"type":"next","payload":${payload}}`);
+    const message = `{"id":${JSON.stringify(this.#id)},"type":"next","payload":${payload}}`;
+    // Bytes are quicker to write than text, as long as they fit in Node's pool and need no memory of their own.
+    this.#socket.send(message.length < Buffer.poolSize / 2 ? Buffer.from(message) : message, AS_TEXT);
   }
 
   [Symbol.asyncIterator](): this {
