@@ -50,7 +50,8 @@ async function deliveryCosts(stage, name) {
   // Both kinds of work warm the server up first.
   await costOf(10, 1);
   await costOf(1, 20);
-  return { sweep: await costOf(25, 1), burst: await costOf(3, 20) };
+  // Long enough for a full garbage collection to count for its share, and no more.
+  return { sweep: await costOf(80, 1), burst: await costOf(4, 20) };
 }
 
 export async function memory({ runs, peers }) {

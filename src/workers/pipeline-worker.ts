@@ -16,7 +16,7 @@ const RETRY_MS = 200;
 /** Calls that end within this time of each other share a transaction. */
 const GATHER_MS = 8;
 /** A call this short, as the rules' are, costs less than its transaction. So a slot then takes a run of them. */
-const QUICK = { callMs: 25, callsPerSlot: 4 };
+const QUICK = { callMs: 25, callsPerTurn: 20, mostPerSlot: 4 };
 /** After a call this long, a moment's wait for the broker costs nothing. */
 const SLOW_CALL_MS = 100;
 /** The longest that a free slot waits for the broker's next message, in case it is urgent. */
@@ -45,7 +45,7 @@ export class PipelineWorker {
   readonly #held = new Map<string, Delivery>();
   /** A call's message is acknowledged only once its outcome is committed. */
   readonly #calls = new Map<Call, Delivery | undefined>();
-  #callsPerSlot = 1;
+  #callsAreQuick = false;
   #awaitsBrokerUntil = 0;
   #renewalDue = false;
   #stopping = false;
@@ -87,6 +87,11 @@ export class PipelineWorker {
     return this.#deps.lanes.settings(this.#lane.name).analyzerConcurrency;
   }
 
+  get #callsPerSlot(): number {
+    if (!this.#callsAreQuick) return 1;
+    return Math.min(QUICK.mostPerSlot, Math.ceil(QUICK.callsPerTurn / this.#concurrency));
+  }
+
   /** A few in hand for each slot, so that none stands empty while the broker delivers. */
   get #prefetch(): number {
     return 3 * this.#concurrency * this.#callsPerSlot;
@@ -122,7 +127,7 @@ export class PipelineWorker {
     const { ended = [], running = [] } = Object.groupBy(this.#calls.keys(), (call) =>
       call.outcome ? 'ended' : 'running',
     );
-    if (ended.length > 0) this.#callsPerSlot = ended.every(wasQuick) ? QUICK.callsPerSlot : 1;
+    if (ended.length > 0) this.#callsAreQuick = ended.every(wasQuick);
     // With our hands full, an urgent message may be next in the queue. Settling first lets it in before the choice.
     const handsFull = this.#held.size + this.#calls.size >= this.#prefetch;
     if (handsFull && ended.some(({ outcome }) => (outcome?.durationMs ?? 0) >= SLOW_CALL_MS)) {
