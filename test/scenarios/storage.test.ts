@@ -100,9 +100,8 @@ const BACKUPS = {
   },
 };
 
-test('after a restore, a terminal gets a snapshot, and the readings since the backup are analysed again', async () => {
-  await using hospital = await startHospital();
-  const terminal = await hospital.terminal();
+/** The backup holds P1's alert but not P2's, whose reading is then analysed again. */
+async function restoreBetweenTwoAlerts(hospital) {
   for (const key of ['P1', 'P2']) hospital.admit(key);
   await hospital.assess('P1', 'HIGH');
   const restore = await BACKUPS[PROFILE](hospital);
@@ -112,6 +111,13 @@ test('after a restore, a terminal gets a snapshot, and the readings since the ba
   expect(await restore()).toMatchObject({ code: 0 });
   await hospital.start();
   await hospital.until(2, 'DONE');
+}
+
+test('after a restore, a terminal gets a snapshot, and the readings since the backup are analysed again', async () => {
+  await using hospital = await startHospital();
+  const terminal = await hospital.terminal();
+
+  await restoreBetweenTwoAlerts(hospital);
 
   const [snapshot] = (await terminal.feed({ afterSeq: 2 }).ready()).events;
   expect(snapshot).toMatchObject({
@@ -123,15 +129,8 @@ test('after a restore, a terminal gets a snapshot, and the readings since the ba
 test('a restore keeps unread lists and replay, and refuses only the cursors from after the backup', async () => {
   await using hospital = await startHospital();
   const terminal = await hospital.terminal();
-  for (const key of ['P1', 'P2']) hospital.admit(key);
-  await hospital.assess('P1', 'HIGH');
-  const restore = await BACKUPS[PROFILE](hospital);
-  await hospital.assess('P2', 'HIGH');
-  await hospital.stop();
 
-  await restore();
-  await hospital.start();
-  await hospital.until(2, 'DONE');
+  await restoreBetweenTwoAlerts(hospital);
 
   const keysOf = async (field) => {
     const { page } = await terminal.request(`{ page: ${field} { totalCount nodes { patient { key } } } }`);
