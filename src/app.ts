@@ -154,7 +154,7 @@ async function startWorkers(
 async function startJobs(deps: Deps, queue: Queue, id: string, atStop: AtStop): Promise<JobRunner> {
   const runner = new JobRunner(deps, id, allJobs(deps, queue));
   atStop(() => runner.stop());
-  atStop(await deps.bus.subscribe(OUTBOX_CHANNEL, (lane) => runner.wake(relayJobName(lane))));
+  atStop(await deps.bus.subscribe(OUTBOX_CHANNEL, (lane) => runner.wake(relayJobName(lane.toString()))));
   await runner.start();
   return runner;
 }

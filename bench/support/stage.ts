@@ -11,7 +11,7 @@ import { createLog } from '../../src/base/log.ts';
 import { readEnvironment } from '../../src/config/environment.ts';
 import { openDatabase } from '../../src/db/open.ts';
 import { openBus } from '../../src/feed/bus.ts';
-import { messageOf } from '../../src/feed/entry.ts';
+import { messageOf } from '../../src/feed/message.ts';
 import { WARD_SOURCE } from '../../src/recordings/ward-database.ts';
 import { createStorage } from '../../test/support/storage.ts';
 import { NOTICE, noticeRow, sampleNotice } from './notices.ts';
@@ -83,6 +83,7 @@ export async function setStage({ field, places: placeCount, each }) {
   const io = new Emitter(redis);
 
   const places = Array.from({ length: placeCount }, (_, index) => `P${index}`);
+  const alertIds = new Map(places.map((place) => [place, uuid()]));
   const terminals = places.flatMap((place) => Array.from({ length: each }, () => ({ id: uuid(), place })));
   const tokens = new TerminalTokens(env.tokenSecret);
   for (const terminal of terminals) {
@@ -120,7 +121,10 @@ export async function setStage({ field, places: placeCount, each }) {
     /** The next notices of the log, one for each of these places. */
     draft: (to) =>
       to.map((place) =>
-        sampleNotice(++head, { location: { wardCode: null, roomId: null, deptCode: null, [field]: place } }),
+        sampleNotice(++head, {
+          alertId: alertIds.get(place),
+          location: { wardCode: null, roomId: null, deptCode: null, [field]: place },
+        }),
       ),
     /** Forgets drafts that were never committed, which would leave a gap in the log. */
     rewind: () => void (head = committed),

@@ -59,7 +59,7 @@ export class Directory {
     await db.em.upsert(AccessRevision, { id: COUNTER, revision: 0 }, { onConflictAction: 'ignore' });
     await this.refresh();
     const unsubscribe = await bus.subscribe(CHANNEL, (revision) => {
-      if (Number(revision) > this.revision) void this.#reader.run();
+      if (Number(revision.toString()) > this.revision) void this.#reader.run();
     });
     return () => {
       unsubscribe();

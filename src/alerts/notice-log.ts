@@ -3,7 +3,7 @@ import type { Location } from '../base/vocabulary.ts';
 import { Alert, StoredNotice } from '../db/entities/alert.ts';
 import { findByIds } from '../db/find-by-ids.ts';
 import type { Deps } from '../deps.ts';
-import { messageOf } from '../feed/entry.ts';
+import { messageOf } from '../feed/message.ts';
 import type { LaneTransaction } from '../pipeline/lane.ts';
 import { queueWebhooks } from '../webhooks/queue.ts';
 import { contentOf, type Change } from './episodes/episode.ts';

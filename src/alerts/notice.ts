@@ -45,5 +45,5 @@ export interface Notice {
 
 export const noticeId = (line: string, seq: number): string => `${line}:${seq}`;
 
-/** Carries each transaction's `Notice[]`, in seq order. Transactions may overtake each other or be lost. */
+/** Carries each transaction's notices, in seq order. Transactions may overtake each other or be lost. */
 export const noticeChannel = (line: string): string => `notices:${line}`;

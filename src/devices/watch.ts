@@ -27,7 +27,7 @@ export function watchTask(deps: Deps, caller: Caller, alarmId: string): AsyncIte
   async function* changes(): AsyncGenerator<Task | null, undefined> {
     // Listening starts before the first read, so that no change falls between the two.
     const unsubscribe = await deps.bus.subscribe(TASK_CHANNEL, (message) => {
-      const alarmIds = JSON.parse(message) as string[];
+      const alarmIds = JSON.parse(message.toString()) as string[];
       if (alarmIds.includes(alarmId)) news.abort();
     });
     try {

@@ -1,14 +1,19 @@
 import pLimit from 'p-limit';
 import { readAfter, readBounds, servedNotices } from '../alerts/notice-store.ts';
+import type { Notice } from '../alerts/notice.ts';
 import { MAX_PAGE } from '../base/page.ts';
 import type { Sql } from '../db/tables.ts';
 import { type Audience, type Interest, wants } from './audiences.ts';
-import { type Entry, entryOf, noticeOf } from './entry.ts';
 import { FeedEvent } from './event.ts';
+import { labelOf } from './message.ts';
 import type { Mirror } from './mirror.ts';
+import { readNotices, type Slot } from './slot.ts';
 
 /** Leaves most of the database's connections to other work, however many terminals are far behind. */
 const READS_AT_ONCE = 3;
+
+const wanted = (interest: Interest, slots: Slot[]): Slot[] =>
+  slots.filter(({ label }) => wants(interest, label));
 
 /** The events that bring a subscriber up to a line's head. Those who need the same one share it. */
 export class CatchUp {
@@ -42,30 +47,29 @@ export class CatchUp {
   }
 
   #snapshot(interest: Interest): FeedEvent {
-    const notices = [...this.#mirror.shown.values()].filter((entry) => wants(interest, entry)).map(noticeOf);
-    return new FeedEvent('SNAPSHOT', this.#mirror.head, notices);
+    const slots = wanted(interest, [...this.#mirror.shown.values()]).sort(
+      (one, other) => one.seq - other.seq,
+    );
+    return new FeedEvent('SNAPSHOT', this.#mirror.head, readNotices(slots));
   }
 
   #replay(interest: Interest, cursor: number): FeedEvent | Promise<FeedEvent> {
     const { head } = this.#mirror;
-    const page = (found: Entry[]): FeedEvent =>
-      new FeedEvent(
-        'NOTICES',
-        found[MAX_PAGE - 1]?.seq ?? head,
-        found
-          .slice(0, MAX_PAGE)
-          .filter((entry) => wants(interest, entry))
-          .map(noticeOf),
-      );
+    const cursorAfter = (page: Notice[]): number => page[MAX_PAGE - 1]?.seq ?? head;
     const recent = this.#mirror.after(cursor);
-    if (recent) return page(recent.filter((entry) => wants(interest, entry)));
+    if (recent) {
+      const page = readNotices(wanted(interest, recent).slice(0, MAX_PAGE));
+      return new FeedEvent('NOTICES', cursorAfter(page), page);
+    }
 
     return this.#inTurn(async () => {
       const upToHead = servedNotices(this.#sql, this.#line, interest.scope).where('seq', '<=', head);
-      const stored = await readAfter(upToHead, cursor, MAX_PAGE);
+      const page = await readAfter(upToHead, cursor, MAX_PAGE);
       // Asked afterwards, so that a purge during the read cannot leave a hole unnoticed.
       const { purgedSeq } = await readBounds(this.#sql, this.#line);
-      return cursor < purgedSeq ? this.#snapshot(interest) : page(stored.map(entryOf));
+      if (cursor < purgedSeq) return this.#snapshot(interest);
+      const notices = page.filter((notice) => wants(interest, labelOf(notice)));
+      return new FeedEvent('NOTICES', cursorAfter(page), notices);
     });
   }
 }

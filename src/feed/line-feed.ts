@@ -7,9 +7,9 @@ import type { Deps } from '../deps.ts';
 import { type LineStatus, readLineStatus } from '../stays/health.ts';
 import { type Audience, Audiences, type Interest } from './audiences.ts';
 import { CatchUp } from './catch-up.ts';
-import { type Entry, noticeOf, readMessage } from './entry.ts';
 import { FeedEvent, type Receiver } from './event.ts';
 import { Mirror } from './mirror.ts';
+import { readNotices } from './slot.ts';
 
 const CHECK_MS = seconds(1);
 /** More subscribers than this, in a second or two, are a storm. */
@@ -58,15 +58,14 @@ export class LineFeed {
     this.#deps = deps;
     this.#line = line;
     this.#mirror = new Mirror(deps.db.sql, line, {
-      advanced: (entries) => this.#fanOut(entries),
+      passed: (label, slot) => this.#audiences.deal(label, slot),
+      advanced: () => this.#fanOut(),
       replaced: () => this.#startAllAfresh(),
       gap: () => void this.#checker.run(),
     });
     this.#catchUp = new CatchUp(deps.db.sql, line, this.#mirror);
     this.#heartbeatsSentAt = deps.clock.now();
-    this.#listening = deps.bus.subscribe(noticeChannel(line), (message) =>
-      this.#mirror.hear(readMessage(message)),
-    );
+    this.#listening = deps.bus.subscribe(noticeChannel(line), (message) => this.#mirror.hear(message));
     this.#timer = setInterval(() => {
       this.#arrivals /= 2;
       this.#catchUp.forget();
@@ -178,9 +177,9 @@ export class LineFeed {
     this.#sendHeartbeat(subscriber);
   }
 
-  #fanOut(batch: Entry[]): void {
-    for (const [audience, entries] of this.#audiences.share(batch)) {
-      const event = new FeedEvent('NOTICES', this.#mirror.head, entries.map(noticeOf));
+  #fanOut(): void {
+    for (const [audience, slots] of this.#audiences.takeShares()) {
+      const event = new FeedEvent('NOTICES', this.#mirror.head, readNotices(slots));
       for (const subscriber of audience.members)
         if (subscriber.state === 'live') this.#send(subscriber, event);
     }

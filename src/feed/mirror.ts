@@ -1,19 +1,27 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { allNotices, readAfter, readBounds, readUnresolved } from '../alerts/notice-store.ts';
+import type { Notice } from '../alerts/notice.ts';
 import type { Sql } from '../db/tables.ts';
-import { type Entry, entryOf } from './entry.ts';
+import { type Label, labelOf, messageOf, seqOf } from './message.ts';
+import { Ring, RING_SIZE } from './ring.ts';
+import { Slot } from './slot.ts';
 
-/** A reconnect from no further back than this is served from memory. */
-export const RING_SIZE = 4000;
 const REPAIR_PAGE = 500;
 /** The bus has nothing more to bring once it has been quiet for this long. */
 const QUIET_MS = 10;
-/** A write to a socket costs more than what it carries. So after a busy batch, the next gathers while news flows. */
+/**
+ * A write to a socket costs more than what it carries. So while news flows, a batch keeps its distance from the
+ * last one, in proportion to the time that sending it will take.
+ */
 const GATHERING = { timesTheWork: 8, mostMs: 150 };
 
+const bytesOf = (notice: Notice): Buffer => Buffer.from(messageOf(notice));
+
 export interface MirrorListener {
-  /** The head has moved over these, without a gap. */
-  advanced(entries: Entry[]): void;
+  /** The head is moving over this notice. Its slot holds it until the batch has ended. */
+  passed(label: Label, slot: Slot): void;
+  /** The batch ends. */
+  advanced(): void;
   /** The log is no longer the one that was followed, as after a restored backup. */
   replaced(): void;
   /** A notice came before an earlier one, which may be lost. */
@@ -25,18 +33,18 @@ export class Mirror {
   head = 0;
   /** A feed resumes from here or later. An earlier cursor gets a snapshot. */
   oldestCursor = 0;
-  /** Each alert's newest notice, oldest first. */
-  readonly shown = new Map<string, Entry>();
+  /** Each alert's newest notice. */
+  readonly shown = new Map<string, Slot>();
 
   readonly #sql: Sql;
   readonly #line: string;
   readonly #listener: MirrorListener;
-  readonly #early = new Map<number, Entry>();
-  #ring: Entry[] = [];
+  /** It also holds the news that the head has not passed yet. */
+  readonly #ring = new Ring();
   #state: 'empty' | 'following' | 'stale' = 'empty';
   #newestHeard = 0;
-  #gathering = false;
-  #gatherUntil = 0;
+  #gathering: Promise<void> | null = null;
+  #lastBatch = { endedAt: 0, msPerNotice: 0 };
 
   constructor(sql: Sql, line: string, listener: MirrorListener) {
     this.#sql = sql;
@@ -45,9 +53,11 @@ export class Mirror {
   }
 
   /** Takes news in any order, any number of times. What comes within one turn goes out as one batch. */
-  hear(entry: Entry): void {
-    this.#take(entry);
-    if (!this.#gathering) void this.#gather();
+  hear(message: Buffer): void {
+    const seq = seqOf(message);
+    if (seq > this.head + RING_SIZE) this.#advance();
+    this.#take(seq, message);
+    this.#gathering ??= this.#gather();
   }
 
   /** Reads what the bus has not brought. Never run two at once. */
@@ -58,44 +68,53 @@ export class Mirror {
     this.oldestCursor = Math.max(purgedSeq, restoredSeq);
     if (headSeq < known) return this.#replace();
     // News of what the database lacks is from a log that it no longer holds.
-    if (headSeq < heard) this.#forgetNews();
+    if (headSeq < heard) this.#forgetAfter(this.head);
     // News follows its commit, and reading it too would do the work twice.
     await this.#whileNewsFlows(() => Math.max(this.head, this.#newestHeard) < headSeq);
+    await this.#gathering;
     this.#advance();
     while (this.head < headSeq) {
       const after = this.head;
       for (const notice of await readAfter(allNotices(this.#sql, this.#line), after, REPAIR_PAGE))
-        this.#take(entryOf(notice));
+        this.#take(notice.seq, bytesOf(notice));
       this.#advance();
       if (this.head === after) return this.#replace();
     }
   }
 
   /** Every notice after the cursor, or null if the ring does not reach that far back. */
-  after(cursor: number): Entry[] | null {
-    const start = this.#ring.length - (this.head - cursor);
-    return this.#ring[start]?.seq === cursor + 1 ? this.#ring.slice(start) : null;
+  after(cursor: number): Slot[] | null {
+    const slots: Slot[] = [];
+    for (let seq = cursor + 1; seq <= this.head; seq++) {
+      const slot = this.#ring.get(seq);
+      if (!slot) return null;
+      slots.push(slot);
+    }
+    return slots;
   }
 
   async #gather(): Promise<void> {
-    this.#gathering = true;
     await nextTurn();
-    await this.#whileNewsFlows(() => performance.now() < this.#gatherUntil);
-    this.#gathering = false;
-    const start = performance.now();
-    if (this.#state === 'following') this.#advance();
-    if (this.#early.size > 0) this.#listener.gap();
-    const end = performance.now();
-    this.#gatherUntil = end + Math.min(GATHERING.mostMs, GATHERING.timesTheWork * (end - start));
+    await this.#whileNewsFlows(() => this.#isTooSoon());
+    this.#gathering = null;
+    this.#advance();
+    if (this.#newestHeard > this.head) this.#listener.gap();
   }
 
-  #take(entry: Entry): void {
-    if (entry.seq > this.head) this.#early.set(entry.seq, entry);
-    this.#newestHeard = Math.max(this.#newestHeard, entry.seq);
+  #isTooSoon(): boolean {
+    const { endedAt, msPerNotice } = this.#lastBatch;
+    const workMs = msPerNotice * (this.#newestHeard - this.head);
+    return performance.now() - endedAt < Math.min(GATHERING.mostMs, GATHERING.timesTheWork * workMs);
   }
 
-  #forgetNews(): void {
-    this.#early.clear();
+  /** News that is further ahead than the ring can hold is left to the database. */
+  #take(seq: number, message: Buffer): void {
+    if (seq > this.head && seq <= this.head + RING_SIZE) this.#ring.put(seq, message);
+    this.#newestHeard = Math.max(this.#newestHeard, seq);
+  }
+
+  #forgetAfter(seq: number): void {
+    this.#ring.dropAfter(seq);
     this.#newestHeard = 0;
   }
 
@@ -112,33 +131,33 @@ export class Mirror {
   }
 
   async #load(): Promise<void> {
-    this.#forgetNews();
+    this.#forgetAfter(0);
     const { headSeq, notices } = await readUnresolved(this.#sql, this.#line);
     const upToHead = allNotices(this.#sql, this.#line).where('seq', '<=', headSeq);
-    this.#ring = (await readAfter(upToHead, headSeq - RING_SIZE, RING_SIZE)).map(entryOf);
+    for (const notice of await readAfter(upToHead, headSeq - RING_SIZE, RING_SIZE))
+      this.#ring.put(notice.seq, bytesOf(notice));
     this.head = headSeq;
     this.shown.clear();
-    for (const notice of notices) this.#show(entryOf(notice));
-    for (const seq of this.#early.keys()) if (seq <= headSeq) this.#early.delete(seq);
+    for (const notice of notices) this.#show(labelOf(notice), bytesOf(notice));
     if (this.#state === 'stale') this.#listener.replaced();
     this.#state = 'following';
   }
 
   #advance(): void {
-    const batch: Entry[] = [];
-    for (let next; (next = this.#early.get(this.head + 1));) {
-      this.#early.delete(++this.head);
-      this.#ring.push(next);
-      this.#show(next);
-      batch.push(next);
+    if (this.#state !== 'following' || !this.#ring.get(this.head + 1)) return;
+    const [from, startedAt] = [this.head, performance.now()];
+    for (let slot; (slot = this.#ring.get(this.head + 1)); this.head++) {
+      const label = slot.readLabel();
+      this.#show(label, slot.message);
+      this.#listener.passed(label, slot);
     }
-    // Trimmed in steps, since each trim copies the ring.
-    if (this.#ring.length > RING_SIZE * 1.25) this.#ring = this.#ring.slice(-RING_SIZE);
-    if (batch.length > 0) this.#listener.advanced(batch);
+    this.#listener.advanced();
+    const endedAt = performance.now();
+    this.#lastBatch = { endedAt, msPerNotice: (endedAt - startedAt) / (this.head - from) };
   }
 
-  #show(entry: Entry): void {
-    this.shown.delete(entry.alertId);
-    if (entry.shows) this.shown.set(entry.alertId, entry);
+  #show({ alertId, seq, shows }: Label, message: Buffer): void {
+    if (shows) this.shown.set(alertId, (this.shown.get(alertId) ?? new Slot()).fill(seq, message));
+    else this.shown.delete(alertId);
   }
 }

@@ -19,7 +19,7 @@ export class RedisLink {
   private readonly id = v7();
   private readonly channels = new Map<string, Promise<unknown>>();
   private readonly namespace: string;
-  private readonly deliver: (channel: string, message: string) => void;
+  private readonly deliver: (channel: string, message: Buffer) => void;
   private readonly links: Redis[];
   private readonly pubsub: RedisPubSub;
   private readonly pinger: NodeJS.Timeout;
@@ -35,7 +35,12 @@ export class RedisLink {
     });
     const subscriber = connect(url, log.child({ link: 'subscriber' }), { maxRetriesPerRequest: null });
     this.links = [publisher, subscriber];
-    this.pubsub = new RedisPubSub({ publisher, subscriber, serializer: String, deserializer: String });
+    this.pubsub = new RedisPubSub({
+      publisher,
+      subscriber,
+      serializer: String,
+      messageEventName: 'messageBuffer',
+    });
     // A subscriber never writes, so without these it would not notice that its link is dead.
     this.pinger = setInterval(() => {
       for (const link of this.links) if (link.status === 'ready') link.ping().catch(ignore);
@@ -48,8 +53,9 @@ export class RedisLink {
 
   async listen(channel: string): Promise<void> {
     if (!this.channels.has(channel)) {
-      const confirmed = this.pubsub.subscribe(`${this.namespace}:${channel}`, (signed: string) => {
-        if (!signed.startsWith(this.id)) this.deliver(channel, signed.slice(this.id.length));
+      const confirmed = this.pubsub.subscribe(`${this.namespace}:${channel}`, (signed: Buffer) => {
+        const { length } = this.id;
+        if (signed.toString('latin1', 0, length) !== this.id) this.deliver(channel, signed.subarray(length));
       });
       this.channels.set(channel, Promise.race([confirmed.catch(ignore), sleep(CONFIRM_MS)]));
     }

@@ -60,7 +60,8 @@ function selectionOf({ document: whole, definition }: Subscription): Selection {
 }
 
 function compileRenderer(document: DocumentNode, variables: Record<string, unknown>): Renderer {
-  const compiled = compileQuery(schema, document);
+  // Feed events hold valid leaves under their GraphQL names, and checking each would double what a notice allocates.
+  const compiled = compileQuery(schema, document, undefined, { disableLeafSerialization: true });
   if (!isCompiledQuery(compiled))
     throw new Error('A feed selection did not compile', { cause: compiled.errors?.[0] });
   // With no context, no field can depend on who is looking.
