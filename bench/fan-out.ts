@@ -1,6 +1,6 @@
 // The feed beside its peers: what a delivery and a connection cost the server.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { compared, interleave } from './support/compare.ts';
+import { compared, interleave, mediansOf } from './support/compare.ts';
 import { cpuOf, settledMemoryOf } from './support/measure.ts';
 import { setStage } from './support/stage.ts';
 import { connectAll } from './support/terminals.ts';
@@ -12,51 +12,70 @@ const SHAPES = [
   { label: '1,000 rooms of 2', field: 'roomId', places: 1000, each: 2, target: 1.5 },
 ];
 
+/** Enough for a full garbage collection to count for its share. */
+const WORK = { sweep: { turns: 10, rounds: 8, depth: 1 }, burst: { turns: 5, rounds: 1, depth: 20 } };
+
+const serversFor = (peers) => ['Wardbell', ...(peers ? [...PEERS, 'floor'] : [])];
+
 export async function fanOut({ runs, peers }) {
   const rows = [];
   for (const shape of SHAPES) {
     await using stage = await setStage(shape);
-    const costs = await interleave(['Wardbell', ...(peers ? [...PEERS, 'floor'] : [])], runs, (name) =>
-      deliveryCosts(stage, name),
-    );
+    const costs = await mediansOf(runs, () => deliveryCosts(stage, serversFor(peers)));
     rows.push(compared(`µs a delivery, ${shape.label}`, costs('sweep'), GRAPHQL_PEERS, shape.target));
     rows.push(compared(`µs in bursts of 20, ${shape.label}`, costs('burst'), PEERS, 2));
   }
   return rows;
 }
 
-async function deliveryCosts(stage, name) {
-  const { start, protocol, publish } = stage.servers[name];
-  stage.rewind();
-  await using server = await start();
-  using crowd = await connectAll(stage, protocol, [server.url]);
+/** The machine's speed drifts within a minute, so all servers stay up and take short turns. */
+async function deliveryCosts(stage, names) {
+  await using stack = new AsyncDisposableStack();
+  const contenders = [];
+  for (const name of names) {
+    const { start, protocol } = stage.servers[name];
+    const server = stack.use(await start());
+    const crowd = stack.use(await connectAll(stage, protocol, [server.url]));
+    contenders.push({ name, server, crowd, costs: { sweep: 0, burst: 0 } });
+  }
   await sleep(1500);
 
-  /** Each round brings every terminal `depth` notices, each in a Redis message of its own. */
-  async function costOf(rounds, depth) {
-    const deliveries = stage.terminals.length * depth;
-    let cpu = 0;
-    for (let round = 0; round < rounds; round++) {
-      const notices = stage.draft(Array.from({ length: depth }, () => stage.places).flat());
-      const expected = crowd.delivered + deliveries;
-      if (name === 'Wardbell') await stage.commit(notices);
-      const before = cpuOf(server.pid);
-      for (const notice of notices) publish(notice);
-      await crowd.untilDelivered(expected);
-      cpu += cpuOf(server.pid) - before;
-    }
-    return cpu / (rounds * deliveries);
+  /** Each round brings every terminal `depth` notices. */
+  async function takeTurn({ rounds, depth }) {
+    const places = Array.from({ length: depth }, () => stage.places).flat();
+    const drafts = Array.from({ length: rounds }, () => stage.draft(places));
+    const costs = [];
+    for (const contender of contenders) costs.push(await costOf(stage, contender, drafts));
+    return costs;
   }
-  // Both kinds of work warm the server up first.
-  await costOf(10, 1);
-  await costOf(1, 20);
-  // Long enough for a full garbage collection to count for its share, and no more.
-  return { sweep: await costOf(80, 1), burst: await costOf(4, 20) };
+  // A turn of each kind warms the servers up.
+  for (const work of Object.values(WORK)) await takeTurn(work);
+  for (const [kind, work] of Object.entries(WORK)) {
+    for (let turn = 0; turn < work.turns; turn++)
+      for (const [index, cost] of (await takeTurn(work)).entries())
+        contenders[index].costs[kind] += cost / work.turns;
+  }
+  return Object.fromEntries(contenders.map(({ name, costs }) => [name, costs]));
+}
+
+/** Microseconds a delivery. Each notice comes in a Redis message of its own. */
+async function costOf(stage, { name, server, crowd }, rounds) {
+  const first = crowd.delivered;
+  let cpu = 0;
+  for (const notices of rounds) {
+    const expected = crowd.delivered + (notices.length * stage.terminals.length) / stage.places.length;
+    if (name === 'Wardbell') await stage.commit(notices);
+    const before = cpuOf(server.pid);
+    for (const notice of notices) stage.servers[name].publish(notice);
+    await crowd.untilDelivered(expected);
+    cpu += cpuOf(server.pid) - before;
+  }
+  return cpu / (crowd.delivered - first);
 }
 
 export async function memory({ runs, peers }) {
   await using stage = await setStage({ field: 'wardCode', places: 200, each: 50 });
-  const costs = await interleave(['Wardbell', ...(peers ? [...PEERS, 'floor'] : [])], runs, async (name) => {
+  const costs = await interleave(serversFor(peers), runs, async (name) => {
     const { start, protocol } = stage.servers[name];
     await using server = await start();
     // One connection first, so that code which loads on first use does not count.

@@ -1,12 +1,21 @@
 import { median, round } from './measure.ts';
 
 /** Takes turns among the servers, so that a busy spell of the machine hits all alike. `measure` gives figures by name. */
-export async function interleave(names, runs, measure) {
-  const samples = new Map(names.map((name) => [name, []]));
-  for (let run = 0; run < runs; run++) for (const name of names) samples.get(name).push(await measure(name));
+export function interleave(names, runs, measure) {
+  return mediansOf(runs, async () => {
+    const samples = {};
+    for (const name of names) samples[name] = await measure(name);
+    return samples;
+  });
+}
+
+/** `run` gives each server's figures. The result gives each server's median of a figure. */
+export async function mediansOf(runs, run) {
+  const all = [];
+  while (all.length < runs) all.push(await run());
   return (figure) =>
     Object.fromEntries(
-      [...samples].map(([name, all]) => [name, round(median(all.map((sample) => sample[figure])))]),
+      Object.keys(all[0]).map((name) => [name, round(median(all.map((samples) => samples[name][figure])))]),
     );
 }
 

@@ -109,7 +109,7 @@ export async function setStage({ field, places: placeCount, each }) {
   for (const batch of batchesOf(terminals, 1000))
     await db.sql.insertInto('terminal').values(batch.map(row)).execute();
 
-  let [head, committed] = [0, 0];
+  let head = 0;
   const peerProtocol = graphqlWs('peer', `subscription { notice { ${NOTICE} } }`);
   const toYoga = (notice) => redis.publish(`yoga:${notice.location[field]}`, JSON.stringify({ notice }));
   const owned = stack.move();
@@ -126,8 +126,6 @@ export async function setStage({ field, places: placeCount, each }) {
           location: { wardCode: null, roomId: null, deptCode: null, [field]: place },
         }),
       ),
-    /** Forgets drafts that were never committed, which would leave a gap in the log. */
-    rewind: () => void (head = committed),
     /** As a writing instance does, before it publishes. */
     commit: (notices) =>
       db.transaction(async ({ sql }) => {
@@ -135,7 +133,7 @@ export async function setStage({ field, places: placeCount, each }) {
           await sql.insertInto('notice').values(batch.map(noticeRow)).execute();
         await sql
           .updateTable('lane')
-          .set({ headSeq: (committed = head) })
+          .set({ headSeq: notices.at(-1).seq })
           .execute();
       }),
     servers: {
