@@ -138,7 +138,7 @@ export class Mirror {
       this.#ring.put(notice.seq, bytesOf(notice));
     this.head = headSeq;
     this.shown.clear();
-    for (const notice of notices) this.#show(labelOf(notice), bytesOf(notice));
+    for (const notice of notices) this.#show(labelOf(notice), new Slot().fill(notice.seq, bytesOf(notice)));
     if (this.#state === 'stale') this.#listener.replaced();
     this.#state = 'following';
   }
@@ -148,7 +148,7 @@ export class Mirror {
     const [from, startedAt] = [this.head, performance.now()];
     for (let slot; (slot = this.#ring.get(this.head + 1)); this.head++) {
       const label = slot.readLabel();
-      this.#show(label, slot.message);
+      this.#show(label, slot);
       this.#listener.passed(label, slot);
     }
     this.#listener.advanced();
@@ -156,8 +156,11 @@ export class Mirror {
     this.#lastBatch = { endedAt, msPerNotice: (endedAt - startedAt) / (this.head - from) };
   }
 
-  #show({ alertId, seq, shows }: Label, message: Buffer): void {
-    if (shows) this.shown.set(alertId, (this.shown.get(alertId) ?? new Slot()).fill(seq, message));
+  #show({ alertId, shows }: Label, slot: Slot): void {
+    const earlier = this.shown.get(alertId);
+    if (earlier) earlier.isShown = false;
+    slot.isShown = shows;
+    if (shows) this.shown.set(alertId, slot);
     else this.shown.delete(alertId);
   }
 }

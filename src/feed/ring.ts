@@ -9,7 +9,8 @@ export class Ring {
 
   /** It takes the place of the one that is `RING_SIZE` older. */
   put(seq: number, message: Buffer): void {
-    (this.#slots[seq % RING_SIZE] ??= new Slot()).fill(seq, message);
+    const old = this.#slots[seq % RING_SIZE];
+    this.#slots[seq % RING_SIZE] = (old && !old.isShown ? old : new Slot()).fill(seq, message);
   }
 
   get(seq: number): Slot | undefined {

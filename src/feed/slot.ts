@@ -7,10 +7,12 @@ const SPARE_BYTES = 128;
 
 /**
  * Holds one message after another in the same buffer, so never keep it over an `await`. On the heap a held notice
- * would outlive the nursery, and collecting it would cost a third as much as sending it.
+ * would outlive the nursery, and collecting it would add a quarter to the cost of sending it.
  */
 export class Slot {
   seq = 0;
+  /** While terminals show its notice, it is not filled again. */
+  isShown = false;
   #bytes = Buffer.alloc(0);
   #labelEnd = 0;
   #end = 0;
@@ -24,10 +26,6 @@ export class Slot {
     this.#end = message.length;
     this.#label = null;
     return this;
-  }
-
-  get message(): Buffer {
-    return this.#bytes.subarray(0, this.#end);
   }
 
   /** Read once, for when many audiences look through the same notices. */
