@@ -23,49 +23,15 @@ const CONFIG = {
   lines: { ICU: { source: { url: 'sqlite:unused.db', ...WARD_SOURCE } } },
   metrics: { public: true },
 };
+const SELECTED = NOTICE.replaceAll(/{.*?}/g, '').match(/\w+/g);
 const peer = (file) => join(import.meta.dirname, '../peers', file);
 
 /** Just the fields that the others' terminals select. */
-function asServed({
-  id,
-  seq,
-  event,
-  rings,
-  alertId,
-  kind,
-  state,
-  level,
-  summary,
-  findings,
-  suggestions,
-  assessedBy,
-  patient,
-  location,
-  vitals,
-  createdAt,
-}) {
-  const times = {
-    vitals: vitals.map((vital) => ({ ...vital, time: isoTime(vital.time) })),
-    createdAt: isoTime(createdAt),
-  };
-  return {
-    id,
-    seq,
-    event,
-    rings,
-    alertId,
-    kind,
-    state,
-    level,
-    summary,
-    findings,
-    suggestions,
-    assessedBy,
-    patient,
-    location,
-    ...times,
-  };
-}
+const asServed = (notice) => ({
+  ...Object.fromEntries(SELECTED.map((name) => [name, notice[name]])),
+  vitals: notice.vitals.map((vital) => ({ ...vital, time: isoTime(vital.time) })),
+  createdAt: isoTime(notice.createdAt),
+});
 
 /** `places` wards or rooms, as `field` says, with `each` terminals in each. */
 export async function setStage({ field, places: placeCount, each }) {

@@ -1,28 +1,23 @@
 import type { CoverageGap } from '../alerts/episodes/state.ts';
 import { minutes } from '../base/clock.ts';
 import type { Location } from '../base/vocabulary.ts';
+import type { Sql } from '../db/tables.ts';
 import type { Deps } from '../deps.ts';
 
 /** After Wardbell itself was away, terminals get this long to come back before their silence counts. */
 const RECONNECT_MS = minutes(1);
 
+type Spot = Pick<Location, 'wardCode' | 'roomId'>;
+
 /** `current` is the gap that the place was last known to have. */
-export type Coverage = (
-  location: Pick<Location, 'wardCode' | 'roomId'>,
-  current?: string | null,
-) => CoverageGap | null;
+export type Coverage = (location: Spot, current?: string | null) => CoverageGap | null;
 
 const placeKey = (wardCode: string | null, roomId: string | null): string =>
   JSON.stringify([wardCode, roomId]);
 
-/** Tells for any place on the line why an alert there would reach no terminal. */
-export async function readCoverage(
-  { db, clock, access }: Deps,
-  line: string,
-  offlineMs: number,
-): Promise<Coverage> {
-  await access.write();
-  const places = await db.sql
+/** Tells for any place on the line when a terminal that covers it was last heard from. Null if none covers it. */
+export async function readLastHeard(sql: Sql, line: string): Promise<(location: Spot) => number | null> {
+  const places = await sql
     .selectFrom('terminal')
     .select(({ fn }) => [
       'wardCode',
@@ -35,16 +30,31 @@ export async function readCoverage(
     .groupBy(['wardCode', 'roomId'])
     .execute();
   const heard = new Map(places.map(({ wardCode, roomId, heardAt }) => [placeKey(wardCode, roomId), heardAt]));
-  const now = clock.now();
-  const reconnecting = now - access.presence.recordingSince < RECONNECT_MS;
 
-  return ({ wardCode, roomId }, current) => {
-    if (wardCode === null && roomId === null) return 'NO_LOCATION';
+  return ({ wardCode, roomId }) => {
     const times = [wardCode, null].flatMap((ward) =>
       [roomId, null].flatMap((room) => heard.get(placeKey(ward, room)) ?? []),
     );
-    if (times.length === 0) return 'NO_TERMINAL';
-    const offline = now - Math.max(...times) >= offlineMs;
+    return times.length > 0 ? Math.max(...times) : null;
+  };
+}
+
+/** Tells for any place on the line why an alert there would reach no terminal. */
+export async function readCoverage(
+  { db, clock, access }: Deps,
+  line: string,
+  offlineMs: number,
+): Promise<Coverage> {
+  await access.write();
+  const lastHeard = await readLastHeard(db.sql, line);
+  const now = clock.now();
+  const reconnecting = now - access.presence.recordingSince < RECONNECT_MS;
+
+  return (location, current) => {
+    if (location.wardCode === null && location.roomId === null) return 'NO_LOCATION';
+    const heardAt = lastHeard(location);
+    if (heardAt === null) return 'NO_TERMINAL';
+    const offline = now - heardAt >= offlineMs;
     return offline && (!reconnecting || current === 'TERMINALS_OFFLINE') ? 'TERMINALS_OFFLINE' : null;
   };
 }

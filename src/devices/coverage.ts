@@ -1,5 +1,5 @@
 // A device alert at a place that no terminal covers is a technical alert there, as it is for a patient.
-import { covers, scopeOfTerminal } from '../access/scope.ts';
+import { readLastHeard } from '../access/coverage.ts';
 import type { DeviceStep } from '../alerts/device-alerts.ts';
 import type { Policy } from '../alerts/episodes/policy.ts';
 import { seconds } from '../base/clock.ts';
@@ -64,7 +64,8 @@ export async function reviewCoverage(
   const warnings = alerts.filter(isWarning);
   if (placed.length + warnings.length === 0) return [];
 
-  const isCovered = await readCovered(tx);
+  const lastHeard = await readLastHeard(tx.sql, tx.lane.name);
+  const isCovered = (alert: Alert): boolean => lastHeard(alert) !== null;
   const steps = placed.filter((alert) => !isCovered(alert)).map((alert) => warning(alert, policy));
   for (const alert of warnings) {
     const { line, wardCode, roomId } = alert;
@@ -73,17 +74,4 @@ export async function reviewCoverage(
       steps.push(stepAt(alert, { type: 'cleared' }));
   }
   return steps;
-}
-
-async function readCovered({ sql, lane }: LaneTransaction): Promise<(alert: Alert) => boolean> {
-  const terminals = await sql
-    .selectFrom('terminal')
-    .select(['line', 'wardCode', 'roomId'])
-    .distinct()
-    .where('line', '=', lane.name)
-    .where('revokedAt', 'is', null)
-    .where('withdrawnAt', 'is', null)
-    .execute();
-  const scopes = terminals.map(scopeOfTerminal);
-  return (alert) => scopes.some((scope) => covers(scope, alert));
 }
