@@ -1,7 +1,7 @@
 // Which assessments count for a stay, the AI's or the rules', and what they do to its one clinical alert.
 import { explain } from '../../analyzers/rules/explain.ts';
 import { appliesRules, scoreTrace, type Score } from '../../analyzers/rules/score.ts';
-import type { Trace } from '../../analyzers/rules/trace.ts';
+import { samplesOf, type Trace } from '../../analyzers/rules/trace.ts';
 import { seconds } from '../../base/clock.ts';
 import { atLeast, rank, type Assessor, type Conclusion, type Level } from '../../base/vocabulary.ts';
 import { profileNamed, type Profile } from '../../config/rules.ts';
@@ -37,7 +37,18 @@ const wholeLevel = (watch: Watch, until: number, policy: Policy): Level =>
 export function dismissAssessments({ watch, policy }: Step): void {
   watch.ai = null;
   watch.unseenPeak = null;
-  watch.dismissal = dismiss(watch.trace, wholeLevel(watch, policy.now, policy));
+  const score = (trace: Trace): Score =>
+    scoreOf(watch, trace, policy.now, activeProfile(watch, policy), policy);
+  const { level, breaches, parameters } = score(watch.trace);
+  const extremes = [...breaches, ...parameters.filter(({ points }) => points >= policy.rules.news2Single)];
+  const ofExtremes = dismiss(
+    Object.fromEntries(extremes.map(({ code }) => [code, samplesOf(watch.trace, code)])),
+    level,
+  );
+  // Values that alert on nothing by themselves were not behind the alert, and the next one may need them.
+  const others = score(withoutDismissed(watch.trace, ofExtremes));
+  watch.dismissal =
+    others.level === 'NONE' && others.loneAt === null ? ofExtremes : dismiss(watch.trace, level);
 }
 
 /** When a single reading past a limit will count, unless another follows it. */

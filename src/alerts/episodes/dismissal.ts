@@ -5,7 +5,7 @@ import { rank, type Level } from '../../base/vocabulary.ts';
 export interface Dismissal {
   /** The lowest level that all values together have given since. */
   level: Level;
-  /** Each vital's newest sample at the time. */
+  /** The newest sample, at the time, of each vital that is set aside. */
   through: Trace;
 }
 

@@ -289,3 +289,16 @@ test('values that staff resolved still count towards a higher level', () => {
   bed.monitor(1, { hr: 115, spo2: 93 });
   expect(bed.told()).toEqual(['RESOLVED MEDIUM', 'OPENED HIGH 🔔']);
 });
+
+test('an artefact that staff resolved takes no sound value with it', () => {
+  const bed = bedside();
+  bed.monitor(3, { hr: 80, spo2: 97, rr: 23, temp: 39.5 });
+  bed.monitor(2, { map: 30 });
+  bed.act('resolve');
+  bed.told();
+
+  bed.monitor(2, { hr: 125, spo2: 93 });
+
+  expect(bed.told()).toEqual(['OPENED HIGH 🔔']);
+  expect(bed.alert.findings).not.toContainEqual(expect.objectContaining({ code: 'MAP_LOW' }));
+});
