@@ -58,7 +58,7 @@ export async function releaseBacklog(watcher: Watcher, stay: Stay, caughtUpAt: n
     .orderBy('time')
     .orderBy('id')
     .execute();
-  stay.watch = { ...stay.watch, backlog: null };
+  stay.watch = { ...stay.watch, backlog: null, unscoredAt: null };
   const readings = rows.map((row) => ({ ...row, values: JSON.parse(row.values) as VitalValues }));
   takeCurrent(watcher, stay, readings);
 }

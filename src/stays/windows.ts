@@ -12,7 +12,7 @@ import type { Sql } from '../db/tables.ts';
 /** A vitals pipeline's `request`. The call adds the id, which a replay does not share. */
 export interface VitalsRequest {
   profile: string;
-  /** Whether any of its readings came after a newer one. */
+  /** Whether any of its readings came after a newer one, or too late for the rules to score it then. */
   backDated?: boolean;
   /** The time up to which a last reading past a limit has had no follower. */
   until?: number;
@@ -40,6 +40,7 @@ export function windowOf(stay: Stay, rows: WindowRow[], policy: Policy, until = 
     profile: profileOf(stay.watch, policy),
     until,
     backDated:
+      windowStart <= (stay.watch.unscoredAt ?? -Infinity) ||
       windowStart < (stay.analysedThrough ?? windowStart) ||
       sorted.some(({ id }, index) => id < (sorted[index - 1]?.id ?? id)),
     body: {

@@ -201,3 +201,18 @@ test('rows that came long before their patient was listed are reviewed, not rung
 
   expect([await alertsOf(hospital), await toReview(hospital)]).toEqual([[], ['CRITICAL']]);
 });
+
+test("a crisis during an outage, shortly before the stay's current readings, is listed for review", async () => {
+  await using hospital = await startHospital(RULES);
+  hospital.admit('P1');
+  await hospital.assess('P1', null);
+  await hospital.stop();
+  await hospital.advance(3600);
+  for (const ago of [40, 39]) hospital.chart('P1', CRISIS, { secondsAgo: ago * 60 });
+  for (const ago of [16, 15]) hospital.chart('P1', NORMAL, { secondsAgo: ago * 60 });
+
+  await hospital.start();
+  await hospital.settle();
+
+  expect([await alertsOf(hospital), await toReview(hospital)]).toEqual([[], ['CRITICAL']]);
+});

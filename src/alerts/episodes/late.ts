@@ -7,6 +7,7 @@ import type { Step } from './state.ts';
 export function keepLate({ watch, policy }: Step, readings: Reading[]): void {
   for (const moment of momentsOf(readings, policy.now)) {
     watch.lateTrace = withReading(watch.lateTrace ?? {}, moment, policy.rules);
+    watch.unscoredAt = Math.max(watch.unscoredAt ?? moment.time, moment.time);
     // However old, a reading that is newer than the last shows that the patient is not silent.
     if (moment.time > (watch.newestAt ?? -Infinity)) watch.heardAt = policy.now;
   }

@@ -45,6 +45,8 @@ export interface Watch extends Listing {
   trace: Trace;
   /** Readings that came too late to change the alert. They carry forward into the next current one. */
   lateTrace?: Trace;
+  /** The time of the newest reading that the rules did not score as it came. */
+  unscoredAt?: number | null;
   /** Set while old rows are read in bulk, and it is not yet known which are the stay's newest. */
   backlog?: Backlog | null;
   newestAt: number | null;
