@@ -11,7 +11,8 @@ const SKEW = seconds(5);
 /** A reading from the future would stay the newest, and hide all that come before the clock reaches it. */
 export function notAhead({ watch, policy }: Step, readings: Reading[]): Reading[] {
   if (readings.every(({ time }) => time <= policy.now + SKEW)) return readings;
-  const times = [...new Set(readings.map(({ time }) => time))].sort((one, other) => other - one);
+  const byTime = Map.groupBy(readings, ({ time }) => time);
+  const times = [...byTime.keys()].sort((one, other) => other - one);
   const newest = times[0] ?? policy.now;
   // Rows of one time may come in two polls.
   let later = watch.redated?.from === newest ? watch.redated : { from: newest, to: policy.now };
@@ -20,7 +21,12 @@ export function notAhead({ watch, policy }: Step, readings: Reading[]): Reading[
   // Spacing is kept as far as the limits need it. More would let one stray row push the others into the past.
   const widest = Math.max(1, seconds(policy.rules.sustainSeconds));
   const dates = new Map<number, number>();
+  const moved = new Set<string>();
   for (const from of times) {
+    const codes = (byTime.get(from) ?? []).flatMap(({ values }) => Object.keys(values));
+    // Order matters only within a vital, so a reading that is not ahead makes way only for its own.
+    if (from <= policy.now + SKEW && !codes.some((code) => moved.has(code))) continue;
+    for (const code of codes) moved.add(code);
     later = { from, to: Math.min(from, later.to - Math.min(later.from - from, widest)) };
     dates.set(from, later.to);
   }

@@ -69,3 +69,24 @@ test('rows of one time from a clock that is ahead stay together across polls', (
   bed.wait(600);
   expect(bed.told()).toEqual([]);
 });
+
+test("another device's row that is dated ahead puts no reading behind the one before it", () => {
+  const bed = bedside();
+  bed.chart({ map: 80 });
+  bed.wait(10);
+  bed.poll([0, { map: 30 }], [-200, { temp: 37 }]);
+  bed.wait(120);
+  expect(bed.level).toBe('HIGH');
+});
+
+test("another device's row that is dated ahead does not make a brief artefact sustained", () => {
+  const bed = bedside({ profile: 'theatre' });
+  bed.monitor(3, NORMAL);
+  bed.wait(60);
+  bed.poll([0, { spo2: 70 }], [-200, { temp: 37 }]);
+  for (const spo2 of [70, 98]) {
+    bed.wait(1);
+    bed.chart({ spo2 });
+  }
+  expect(bed.told()).toEqual([]);
+});
