@@ -15,7 +15,8 @@ export function notAhead({ watch, policy }: Step, readings: Reading[]): Reading[
   const times = [...byTime.keys()].sort((one, other) => other - one);
   const newest = times[0] ?? policy.now;
   // Rows of one time may come in two polls.
-  let later = watch.redated?.from === newest ? watch.redated : { from: newest, to: policy.now };
+  const last = watch.redated && watch.redated.from > policy.now + SKEW ? watch.redated : undefined;
+  let later = last?.from === newest ? last : { from: newest, to: policy.now };
   watch.redated = later;
 
   // Spacing is kept as far as the limits need it. More would let one stray row push the others into the past.
@@ -27,7 +28,10 @@ export function notAhead({ watch, policy }: Step, readings: Reading[]): Reading[
     // Order matters only within a vital, so a reading that is not ahead makes way only for its own.
     if (from <= policy.now + SKEW && !codes.some((code) => moved.has(code))) continue;
     for (const code of codes) moved.add(code);
-    later = { from, to: Math.min(from, later.to - Math.min(later.from - from, widest)) };
+    later =
+      last?.from === from
+        ? last
+        : { from, to: Math.min(from, later.to - Math.min(later.from - from, widest)) };
     dates.set(from, later.to);
   }
   return readings.map(({ time, values }) => ({ time: dates.get(time) ?? time, values }));

@@ -90,3 +90,12 @@ test("another device's row that is dated ahead does not make a brief artefact su
   }
   expect(bed.told()).toEqual([]);
 });
+
+test('rows of one time from a clock that is ahead stay together when newer ones come with the rest', () => {
+  const bed = bedside({ profile: 'theatre' });
+  bed.poll([-60, { hr: 0 }]);
+  bed.wait(7);
+  bed.poll([-53, { spo2: 98 }], [-58, { hr: 0, spo2: 98 }]);
+  bed.wait(600);
+  expect(bed.told()).toEqual([]);
+});
