@@ -87,14 +87,20 @@ export class PipelineWorker {
     return this.#deps.lanes.settings(this.#lane.name).analyzerConcurrency;
   }
 
-  get #callsPerSlot(): number {
-    if (!this.#callsAreQuick) return 1;
+  get #longestRun(): number {
     return Math.min(QUICK.mostPerSlot, Math.ceil(QUICK.callsPerTurn / this.#concurrency));
   }
 
-  /** A few in hand for each slot, so that none stands empty while the broker delivers. */
+  get #callsPerSlot(): number {
+    return this.#callsAreQuick ? this.#longestRun : 1;
+  }
+
+  /**
+   * A few runs in hand for each slot, so that none stands empty while the broker delivers. It must not shrink when
+   * calls turn slow: no urgent message could come in until the surplus had been worked off.
+   */
   get #prefetch(): number {
-    return 3 * this.#concurrency * this.#callsPerSlot;
+    return 3 * this.#concurrency * this.#longestRun;
   }
 
   async #untilCallsEnd(milliseconds: number): Promise<void> {

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { never } from '../support/endpoint.ts';
 import { minutes, NORMAL, refusalOf, startHospital, updateSettings } from '../support/hospital.ts';
@@ -128,6 +129,29 @@ test('a quick analyzer gets no more calls at once, and when it stalls, what was 
     '{ stats(from: "2020-01-01T00:00:00Z", to: "2100-01-01T00:00:00Z") { analyzerSuccessRate } }',
   );
   expect(stats).toEqual([{ analyzerSuccessRate: 1 }]);
+});
+
+test('when a quick analyzer turns slow, an urgent analysis still goes ahead of the backlog', async () => {
+  await using hospital = await startHospital({ settings: { analyzerConcurrency: 5 } });
+  const { ai } = hospital;
+  const stall = Promise.withResolvers();
+  const slowly = () => stall.promise.then(() => delay(150, { level: 'NONE' }));
+  ai.answer = () => (ai.calls.length > 100 ? slowly() : { level: 'NONE' });
+  chartFor(hospital, 200);
+  await hospital.until(100, 'DONE');
+  await hospital.until(5, 'RUNNING');
+  hospital.admit('Urgent');
+  hospital.chart('Urgent', { rr: 30 });
+  await hospital.until(1, 'QUEUED', { patientKey: 'Urgent' });
+  await hospital.runJobs();
+  const before = ai.calls.length;
+
+  stall.resolve();
+
+  await hospital.until(1, 'DONE', { patientKey: 'Urgent' });
+  const wentFirst = ai.calls.slice(before).findIndex(({ raw }) => raw.includes('Urgent'));
+  expect(wentFirst).toBeGreaterThanOrEqual(0);
+  expect(wentFirst).toBeLessThan(3 * 5);
 });
 
 test('in an outage the breaker opens, the rules stand in, nothing dies, and the AI sees the readings later', async () => {
