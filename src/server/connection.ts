@@ -44,7 +44,7 @@ export class Connection implements ProtocolSocket, Stream {
   }
 
   send(message: string): Promise<void> | void {
-    if (this.#socket.bufferedAmount > MOST_UNSENT_BYTES) return this.#socket.terminate();
+    if (this.#isSwamped) return this.#socket.terminate();
     if (this.isOpen) return new Promise((resolve) => this.#socket.send(message, () => resolve()));
   }
 
@@ -79,7 +79,13 @@ export class Connection implements ProtocolSocket, Stream {
   }
 
   park(id: string, feed: Feed): Results {
+    // A feed's first event goes out however full the socket is, and not through `send`.
+    if (this.#isSwamped) this.#socket.terminate();
     return new ParkedFeed(this.#socket, this.#wire, id, feed);
+  }
+
+  get #isSwamped(): boolean {
+    return this.#socket.bufferedAmount > MOST_UNSENT_BYTES;
   }
 
   #turnAway(): void {

@@ -202,6 +202,34 @@ test('a feed that its client completes stops, and leaves its id free', async () 
   socket.close();
 });
 
+/** Subscribes and completes once for each size, and reads nothing. A snapshot has about that many bytes. */
+async function subscribeWithoutReading(hospital, sizes) {
+  const terminal = await hospital.terminal();
+  await ring(hospital, ...Array(10).fill('W1'));
+  const socket = new WebSocket(`${hospital.url}/graphql`, 'graphql-transport-ws').on('error', () => {});
+  const send = (message) => socket.send(JSON.stringify(message));
+  await once(socket, 'open');
+  send({ type: 'connection_init', payload: { authorization: `Bearer ${terminal.token}` } });
+  await once(socket, 'message');
+  socket.pause();
+  for (const size of sizes) {
+    const query = `subscription { feed { notices { ${'a'.repeat(size / 10)}: seq } } }`;
+    send({ id: '1', type: 'subscribe', payload: { query } });
+    // Subscribers are served in the order that they came.
+    (await terminal.feed().ready()).close();
+    send({ id: '1', type: 'complete' });
+  }
+  return { [Symbol.dispose]: () => socket.terminate() };
+}
+
+test('a client that goes on subscribing without reading is dropped', async () => {
+  await using hospital = await startHospital();
+
+  using _client = await subscribeWithoutReading(hospital, Array(60).fill(1e6));
+
+  await expect.poll(() => connections(hospital)).toBe(0);
+});
+
 test('operators see which terminals are online', async () => {
   await using hospital = await startHospital();
   const terminal = await hospital.terminal();
