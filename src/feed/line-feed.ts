@@ -26,6 +26,8 @@ interface Subscriber {
   /** Null while it needs a snapshot. It is not kept up while `live`, when it would be the head. */
   cursor: number | null;
   state: 'behind' | 'live' | 'gone';
+  /** Kept so that it can be taken off: a full wire may outlive the subscription. */
+  onDrain: (() => void) | null;
 }
 
 /** All of a status but the figures that change by themselves. */
@@ -76,11 +78,19 @@ export class LineFeed {
   /** Returns the function that ends the subscription. */
   subscribe(caller: Caller, interest: Interest, afterSeq: number | null, receiver: Receiver): () => void {
     const audience = this.#audiences.of(interest);
-    const subscriber: Subscriber = { caller, receiver, audience, cursor: afterSeq, state: 'behind' };
+    const subscriber: Subscriber = {
+      caller,
+      receiver,
+      audience,
+      cursor: afterSeq,
+      state: 'behind',
+      onDrain: null,
+    };
     audience.members.add(subscriber);
     this.#resumeSoon(subscriber);
     return () => {
       subscriber.state = 'gone';
+      if (subscriber.onDrain) receiver.wire.off('drain', subscriber.onDrain);
       this.#waiting.delete(subscriber);
       this.#audiences.leave(audience, subscriber);
     };
@@ -193,7 +203,8 @@ export class LineFeed {
     if (!receiver.wire.writableNeedDrain) return true;
     subscriber.state = 'behind';
     subscriber.cursor = event.cursor;
-    receiver.wire.once('drain', () => this.#resumeSoon(subscriber));
+    subscriber.onDrain = () => this.#resumeSoon(subscriber);
+    receiver.wire.once('drain', subscriber.onDrain);
     return false;
   }
 

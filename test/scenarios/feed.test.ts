@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { NOTICE_FIELDS } from '../support/client.ts';
 import { acknowledge, refusalOf, startHospital } from '../support/hospital.ts';
@@ -228,6 +228,15 @@ test('a client that goes on subscribing without reading is dropped', async () =>
   using _client = await subscribeWithoutReading(hospital, Array(60).fill(1e6));
 
   await expect.poll(() => connections(hospital)).toBe(0);
+});
+
+test('feeds that end while their socket is full leave no listener on it', async () => {
+  await using hospital = await startHospital();
+  using warn = vi.spyOn(process, 'emitWarning');
+
+  using _client = await subscribeWithoutReading(hospital, [...Array(12).fill(1e6), ...Array(20).fill(10)]);
+
+  expect(warn.mock.calls.map(String).filter((text) => text.includes('drain listeners'))).toEqual([]);
 });
 
 test('operators see which terminals are online', async () => {
