@@ -198,7 +198,13 @@ export class LineFeed {
   /** Returns whether the subscriber can take more. If not, it goes on from its cursor when it can. */
   #send(subscriber: Subscriber, event: FeedEvent): boolean {
     const { receiver } = subscriber;
-    receiver.send(event);
+    try {
+      receiver.send(event);
+    } catch (err) {
+      // It will come back with its cursor, and the others must not lose the batch meanwhile.
+      this.#deps.log.error({ err, line: this.#line }, 'A feed event could not be sent');
+      receiver.wire.destroy();
+    }
     if (subscriber.state === 'gone') return false;
     if (!receiver.wire.writableNeedDrain) return true;
     subscriber.state = 'behind';

@@ -110,7 +110,7 @@ export class Mirror {
   /** News that is further ahead than the ring can hold is left to the database. */
   #take(seq: number, message: Buffer): void {
     if (seq > this.head && seq <= this.head + RING_SIZE) this.#ring.put(seq, message);
-    this.#newestHeard = Math.max(this.#newestHeard, seq);
+    if (seq > this.#newestHeard) this.#newestHeard = seq;
   }
 
   #forgetAfter(seq: number): void {

@@ -19,6 +19,8 @@ export const LIMITS = {
   tokens: 3000,
   depth: 20,
   aliases: 30,
+  /** An answer repeats an alias for every item of a list. */
+  aliasLength: 100,
   /** Fields and fragment spreads, with every fragment written out wherever it is used. */
   selections: 1000,
   /** Validation compares fields of the same name in pairs. */
@@ -139,6 +141,8 @@ class Meter {
     if (at.depth > LIMITS.depth) throw tooMuch(`is nested more than ${LIMITS.depth} deep`);
     if (field.alias && ++this.#aliases > LIMITS.aliases)
       throw tooMuch(`has more than ${LIMITS.aliases} aliases`);
+    if (field.alias && field.alias.value.length > LIMITS.aliasLength)
+      throw tooMuch(`has an alias of more than ${LIMITS.aliasLength} characters`);
     if (repeats > LIMITS.repeats) throw tooMuch(`repeats a field more than ${LIMITS.repeats} times`);
     if (this.#cost > LIMITS.cost)
       throw tooMuch(`costs more than ${LIMITS.cost}. Ask for fewer fields or smaller pages`);

@@ -107,7 +107,7 @@ test('a broken queue message is shown to operators, and a deleted queue loses no
     .toEqual([{ reason: 'It is not valid JSON', base64: btoa('{"pipel') }]);
   const gate = Promise.withResolvers();
   hospital.ai.answer = () => gate.promise;
-  for (let number = 0; number < 8; number++) {
+  for (let number = 0; number < 20; number++) {
     hospital.admit(`P${number}`);
     hospital.chart(`P${number}`);
   }
@@ -117,7 +117,7 @@ test('a broken queue message is shown to operators, and a deleted queue loses no
   await connection.close();
   gate.resolve({ level: 'NONE' });
 
-  await hospital.until(8, 'DONE');
+  await hospital.until(20, 'DONE');
 });
 
 test('a passing database outage ends no stream, and those who connect during it are served', async () => {

@@ -202,18 +202,24 @@ test('a feed that its client completes stops, and leaves its id free', async () 
   socket.close();
 });
 
-/** Subscribes and completes once for each size, and reads nothing. A snapshot has about that many bytes. */
-async function subscribeWithoutReading(hospital, sizes) {
+/** Subscribes and completes once for each count, and reads nothing. Each of that many aliases adds 30 KB. */
+async function subscribeWithoutReading(hospital, counts) {
   const terminal = await hospital.terminal();
-  await ring(hospital, ...Array(10).fill('W1'));
+  hospital.ai.answer = { level: 'MEDIUM', summary: 'x'.repeat(500) };
+  for (let number = 0; number < 60; number++) {
+    hospital.admit(`P${number}`);
+    hospital.chart(`P${number}`);
+  }
+  await hospital.until(60, 'DONE');
   const socket = new WebSocket(`${hospital.url}/graphql`, 'graphql-transport-ws').on('error', () => {});
   const send = (message) => socket.send(JSON.stringify(message));
   await once(socket, 'open');
   send({ type: 'connection_init', payload: { authorization: `Bearer ${terminal.token}` } });
   await once(socket, 'message');
   socket.pause();
-  for (const size of sizes) {
-    const query = `subscription { feed { notices { ${'a'.repeat(size / 10)}: seq } } }`;
+  for (const count of counts) {
+    const aliases = Array.from({ length: count }, (_, index) => `a${index}: summary`);
+    const query = `subscription { feed { notices { seq ${aliases.join(' ')} } } }`;
     send({ id: '1', type: 'subscribe', payload: { query } });
     // Subscribers are served in the order that they came.
     (await terminal.feed().ready()).close();
@@ -225,7 +231,7 @@ async function subscribeWithoutReading(hospital, sizes) {
 test('a client that goes on subscribing without reading is dropped', async () => {
   await using hospital = await startHospital();
 
-  using _client = await subscribeWithoutReading(hospital, Array(60).fill(1e6));
+  using _client = await subscribeWithoutReading(hospital, Array(60).fill(30));
 
   await expect.poll(() => connections(hospital)).toBe(0);
 });
@@ -234,7 +240,7 @@ test('feeds that end while their socket is full leave no listener on it', async 
   await using hospital = await startHospital();
   using warn = vi.spyOn(process, 'emitWarning');
 
-  using _client = await subscribeWithoutReading(hospital, [...Array(12).fill(1e6), ...Array(20).fill(10)]);
+  using _client = await subscribeWithoutReading(hospital, [...Array(12).fill(30), ...Array(20).fill(0)]);
 
   expect(warn.mock.calls.map(String).filter((text) => text.includes('drain listeners'))).toEqual([]);
 });

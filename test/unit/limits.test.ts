@@ -19,6 +19,7 @@ test.each([
 ])('%s is within the limits', (_name, query) => expect(parseWithinLimits(query).kind).toBe('Document'));
 
 test.each([
+  ['an alias of more than', `{ me { ${'a'.repeat(LIMITS.aliasLength + 1)}: id } }`],
   ['nested', nested(LIMITS.depth + 1)],
   ['nested', `{ ...f0 } ${times(25, (i) => `fragment f${i} on T { a { ...f${i + 1} } }`)}`],
   ['aliases', `{ me { ${times(LIMITS.aliases + 1, (i) => `a${i}: id`)} } }`],
