@@ -28,13 +28,20 @@ const PATIENT = /^(patient(id|key)?|pid|(subject|stay|icustay|case)id|患者(编
 const PARAMETER = /^(parameter|param|code|item|variable|vital|measurement|项目)$/;
 const VALUE = /^(value|valuenum|result|数?值)$/;
 const DATE = /^(date|日期)$/;
+const PRESSURES = Object.entries({ sbp: /sys|收缩|高压/i, dbp: /dia|舒张|低压/i, map: /mean|map|平均/i });
+
+/** `BP (dia)` holds one pressure. `BP` and `BP (sys/dia)` hold two. */
+function pressureOf(name: string): Meaning {
+  const [code, other] = PRESSURES.filter(([, word]) => word.test(name)).map(([each]) => each);
+  return code && !other ? { kind: 'vital', code, cuff: true, fahrenheit: false } : { kind: 'pressures' };
+}
 
 export function meaningOf(name: string, { label }: ReadOptions): Meaning | undefined {
   const plain = plainName(name);
   if (label !== undefined && plain === plainName(label)) return { kind: 'label' };
   if (plain === 'age' || plain === '年龄') return { kind: 'age' };
   if (plain === 'profile') return { kind: 'profile' };
-  if (/^(bp|nibp|bloodpressure|血压)$/.test(plain)) return { kind: 'pressures' };
+  if (/^(bp|nibp|bloodpressure|血压)$/.test(plain)) return pressureOf(name);
   const code = vitalCode(name);
   const fahrenheit = code === 'temp' && /\bf\b|℉|fahrenheit/i.test(name);
   return code === undefined ? undefined : { kind: 'vital', code, cuff: /^(ni|nbp)/.test(plain), fahrenheit };

@@ -106,3 +106,11 @@ test('a folder gives its patients, their ages and events, and names the files th
   ]);
   expect(skipped).toEqual([expect.stringMatching(/notes\.txt$/)]);
 });
+
+test.each(['BP (sys),BP (dia),BP (mean)', 'NIBP [Systolic],NIBP [Diastolic],NIBP [MAP]'])(
+  'the brackets in %s tell the pressures apart',
+  (names) => {
+    expect(readingsIn(`Time,${names}\n10:00,120,60,80\n`)).toEqual([[0, { sbp: 120, dbp: 60, map: 80 }]]);
+    expect(readingsIn('Time,BP (sys/dia)\n10:00,120/60\n')).toEqual([[0, { sbp: 120, dbp: 60 }]]);
+  },
+);
