@@ -36,6 +36,19 @@ function offer(values: VitalValues, code: string, value: number | undefined): vo
 
 const toCelsius = (fahrenheit: number): number => Math.round(((fahrenheit - 32) / 1.8) * 100) / 100;
 
+/** One temperature in two units differs by its rounding. */
+const ROUNDING = 0.1;
+
+/** A column of alarm limits, say, can be named like the vital beside it. */
+function take(row: Row, source: 'values' | 'cuff', code: string, value: number | undefined): void {
+  const earlier = row[source][code];
+  if (value && earlier && Math.abs(value - earlier) > ROUNDING) {
+    const cause = `two columns give ${code}, as ${earlier} and ${value}`;
+    throw new RowError(row.row, `${cause}. Rename the one that is not to be read.`);
+  }
+  offer(row[source], code, value);
+}
+
 export function takeCell(row: Row, meaning: Meaning, cell = ''): void {
   const text = cell.trim();
   if (text === '' || text === 'NaN') return;
@@ -43,12 +56,12 @@ export function takeCell(row: Row, meaning: Meaning, cell = ''): void {
     case 'vital': {
       const value = readVital(meaning.code, text, row.row);
       const converted = value && meaning.fahrenheit ? toCelsius(value) : value;
-      return offer(meaning.cuff ? row.cuff : row.values, meaning.code, converted);
+      return take(row, meaning.cuff ? 'cuff' : 'values', meaning.code, converted);
     }
     case 'pressures': {
       const [systolic = '', diastolic = ''] = text.split('/');
-      offer(row.cuff, 'sbp', readVital('sbp', systolic, row.row));
-      return offer(row.cuff, 'dbp', readVital('dbp', diastolic, row.row));
+      take(row, 'cuff', 'sbp', readVital('sbp', systolic, row.row));
+      return take(row, 'cuff', 'dbp', readVital('dbp', diastolic, row.row));
     }
     case 'age': {
       const age = parseNumber(text.normalize('NFKC').replace(/\+$/, ''));

@@ -43,6 +43,8 @@ describe('the same readings are found in', () => {
         '2027-01-02 00:20Z',
       ),
       'American dates': timed('Time', '1/13/2027 11:50 PM', '1/14/2027 12:00 AM', '1/14/2027 12:10 AM'),
+      'two columns for one vital that do not conflict':
+        'minutes,HR,Temp (oral),Temp (ear),Temp (°F)\n0,72,36.8,,98.24\n10,,,37.25,\n20,118,,,\n',
       'German dates': timed('Date;Time', '31.01.2027;23:50', '01.02.2027;00:00', '01.02.2027;00:10'),
     }),
   )('%s', (_, content) => {
@@ -65,6 +67,7 @@ test.each([
   ['Time,HR\n10:00,7O\n', 'bed.csv:2: "7O" is not a value for hr'],
   ['Time,Temp\n10:00,36,8\n', 'bed.csv:2: this row has more cells than the header'],
   ['When,HR\n10:00,70\n', 'bed.csv:1: no column gives the time'],
+  ['Time,HR,HR (high limit)\n10:00,70,140\n', 'bed.csv:2: two columns give hr, as 70 and 140'],
   ['', 'Found no recording'],
 ])('%j is refused with its place and cause', (content, message) => {
   expect(() => readingsIn(content)).toThrow(message);
