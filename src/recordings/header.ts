@@ -28,6 +28,8 @@ const PATIENT = /^(patient(id|key)?|pid|(subject|stay|icustay|case)id|患者(编
 const PARAMETER = /^(parameter|param|code|item|variable|vital|measurement|项目)$/;
 const VALUE = /^(value|valuenum|result|数?值)$/;
 const DATE = /^(date|日期)$/;
+const UNIT =
+  /[\s_,]*(bpm|mm ?hg|pct|percent|次?\/(min|分钟?)|(?<=[\s_,])(°|deg_?)?[cf]|celsius|fahrenheit|℉)$/i;
 const PRESSURES = Object.entries({ sbp: /sys|收缩|高压/i, dbp: /dia|舒张|低压/i, map: /mean|map|平均/i });
 
 /** `BP (dia)` holds one pressure. `BP` and `BP (sys/dia)` hold two. */
@@ -41,9 +43,10 @@ export function meaningOf(name: string, { label }: ReadOptions): Meaning | undef
   if (label !== undefined && plain === plainName(label)) return { kind: 'label' };
   if (plain === 'age' || plain === '年龄') return { kind: 'age' };
   if (plain === 'profile') return { kind: 'profile' };
-  if (/^(bp|nibp|bloodpressure|血压)$/.test(plain)) return pressureOf(name);
-  const code = vitalCode(name);
-  const fahrenheit = code === 'temp' && /\bf\b|℉|fahrenheit/i.test(name);
+  const bare = name.trim().replace(UNIT, '');
+  if (/^(bp|nibp|bloodpressure|血压)$/.test(plainName(bare))) return pressureOf(name);
+  const code = vitalCode(name) ?? vitalCode(bare);
+  const fahrenheit = code === 'temp' && /(\b|_|deg)f\b|℉|fahrenheit/i.test(name);
   return code === undefined ? undefined : { kind: 'vital', code, cuff: /^(ni|nbp)/.test(plain), fahrenheit };
 }
 

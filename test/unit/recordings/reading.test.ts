@@ -45,6 +45,7 @@ describe('the same readings are found in', () => {
       'American dates': timed('Time', '1/13/2027 11:50 PM', '1/14/2027 12:00 AM', '1/14/2027 12:10 AM'),
       'two columns for one vital that do not conflict':
         'minutes,HR,Temp (oral),Temp (ear),Temp (°F)\n0,72,36.8,,98.24\n10,,,37.25,\n20,118,,,\n',
+      'units after the names': 'time_s,HR bpm,temp_f\n0,72,98.24\n600,,99.05\n1200,118,\n',
       'German dates': timed('Date;Time', '31.01.2027;23:50', '01.02.2027;00:00', '01.02.2027;00:10'),
     }),
   )('%s', (_, content) => {
@@ -117,3 +118,9 @@ test.each(['BP (sys),BP (dia),BP (mean)', 'NIBP [Systolic],NIBP [Diastolic],NIBP
     expect(readingsIn('Time,BP (sys/dia)\n10:00,120/60\n')).toEqual([[0, { sbp: 120, dbp: 60 }]]);
   },
 );
+
+test('a unit after a name hides no column', () => {
+  expect(readingsIn('Time,spo2_pct,BP mmHg,RR /min,心率 次/分\n10:00,80,85/50,30,140\n')).toEqual([
+    [0, { spo2: 80, sbp: 85, dbp: 50, rr: 30, hr: 140 }],
+  ]);
+});
