@@ -18,7 +18,7 @@ export interface Header {
   time: number[];
   patient: number | undefined;
   /** For a table with one row per measurement. */
-  long: { name: number; value: number } | undefined;
+  long: { name: number; value: number; unit: number | undefined } | undefined;
   meanings: [column: number, meaning: Meaning][];
 }
 
@@ -43,7 +43,10 @@ export function meaningOf(name: string, { label }: ReadOptions): Meaning | undef
   if (label !== undefined && plain === plainName(label)) return { kind: 'label' };
   if (plain === 'age' || plain === '年龄') return { kind: 'age' };
   if (plain === 'profile') return { kind: 'profile' };
-  const bare = name.trim().replace(UNIT, '');
+  const bare = name
+    .replace(/\[[^[\]]*\]$/, '')
+    .trim()
+    .replace(UNIT, '');
   if (/^(bp|nibp|bloodpressure|血压)$/.test(plainName(bare))) return pressureOf(name);
   const code = vitalCode(name) ?? vitalCode(bare);
   const fahrenheit = code === 'temp' && /(\b|_|deg)f\b|℉|fahrenheit/i.test(name);
@@ -74,7 +77,10 @@ function headerAt(
     return index < 0 ? undefined : index;
   };
   const [name, value] = [column(PARAMETER), column(VALUE)];
-  const long = name !== undefined && value !== undefined ? { name, value } : undefined;
+  const long =
+    name !== undefined && value !== undefined
+      ? { name, value, unit: column(/^(units?|uom|valueuom|单位)$/) }
+      : undefined;
   const meanings = names.flatMap((text, index): Header['meanings'] => {
     const meaning = meaningOf(text, options);
     return meaning ? [[index, meaning]] : [];

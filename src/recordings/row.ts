@@ -55,7 +55,8 @@ export function takeCell(row: Row, meaning: Meaning, cell = ''): void {
   switch (meaning.kind) {
     case 'vital': {
       const value = readVital(meaning.code, text, row.row);
-      const converted = value && meaning.fahrenheit ? toCelsius(value) : value;
+      const isFahrenheit = meaning.fahrenheit || (meaning.code === 'temp' && /[f℉]$/i.test(text));
+      const converted = value && isFahrenheit ? toCelsius(value) : value;
       return take(row, meaning.cuff ? 'cuff' : 'values', meaning.code, converted);
     }
     case 'pressures': {

@@ -41,7 +41,7 @@ function rowReader(header: Header, options: ReadOptions): (cells: string[], numb
     }
     for (const [column, meaning] of header.meanings) takeCell(row, meaning, cells[column]);
     if (header.long) {
-      const name = cells[header.long.name] ?? '';
+      const name = `${cells[header.long.name] ?? ''} [${cells[header.long.unit ?? -1] ?? ''}]`;
       if (!parameters.has(name)) parameters.set(name, meaningOf(name, options));
       const meaning = parameters.get(name);
       if (meaning) takeCell(row, meaning, cells[header.long.value]);
