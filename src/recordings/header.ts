@@ -17,6 +17,8 @@ export interface Header {
   /** One column, or a date's and a clock's. */
   time: number[];
   patient: number | undefined;
+  /** A name or a bed. It can show that there are several patients, but is no key to them. */
+  person: number | undefined;
   /** For a table with one row per measurement. */
   long: { name: number; value: number; unit: number | undefined } | undefined;
   meanings: [column: number, meaning: Meaning][];
@@ -24,7 +26,14 @@ export interface Header {
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const SEARCHED = { characters: 65_536, rows: 50 };
-const PATIENT = /^(patient(id|key)?|pid|(subject|stay|icustay|case)id|患者(编号|id)?|住院号)$/;
+/** The best first: a patient may have several stays, and a bare "Patient" may hold names. */
+const PATIENT = [
+  /^(patientkey|(stay|icustay|case|encounter)id|住院号)$/,
+  /^(patientid|(patient|hospital|nhs)(no|number)|pid|subjectid|mrn|(患者|病人)(编?号|id)|病[案历]号)$/,
+  /^(patient|患者)$/,
+];
+const PERSON = /^(patientname|(患者|病人)?姓名)$/;
+const BED = /^(bed(id|no|number)?|床位?号?)$/;
 const PARAMETER = /^(parameter|param|code|item|variable|vital|measurement|项目)$/;
 const VALUE = /^(value|valuenum|result|数?值)$/;
 const DATE = /^(date|日期)$/;
@@ -89,7 +98,10 @@ function headerAt(
   if (!long && vitals.length === 0) return undefined;
 
   const time = timeColumns(names, options);
-  if (time.length > 0) return { delimiter, row, names, time, patient: column(PATIENT), long, meanings };
+  const patient = PATIENT.map(column).find((index) => index !== undefined);
+  // In a long table, "Name" may be the parameter's.
+  const person = column(PERSON) ?? (long ? undefined : column(/^name$/)) ?? column(BED);
+  if (time.length > 0) return { delimiter, row, names, time, patient, person, long, meanings };
   // Prose can name vitals too. Only numbers beneath them make this a table.
   const columns = long ? [long.value] : vitals.map(([index]) => index);
   const below = rows.slice(row + 1).filter((cells) => cells.length === names.length);

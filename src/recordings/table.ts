@@ -1,5 +1,6 @@
 // Turns the text of a delimited table, wide or long, into recordings.
 import Papa from 'papaparse';
+import { plainName } from '../analyzers/rules/values.ts';
 import { findHeader, meaningOf, type Header, type Meaning } from './header.ts';
 import { RowError, type ReadOptions } from './options.ts';
 import { spanOf, type Recording } from './recording.ts';
@@ -58,13 +59,23 @@ function rowsByPatient(text: string, header: Header, options: ReadOptions): Map<
   const patients = new Map<string, Row[]>();
   let number = 0;
   let patient = '';
+  let person = '';
+  const refuseAnother = (cells: string[], row: number): void => {
+    const named = plainName(cells[header.person ?? -1] ?? '');
+    person ||= named;
+    if (!named || named === person) return;
+    const cause = `"${header.names[header.person ?? -1]}" changes here, but no column identifies the patient`;
+    throw new RowError(row, `${cause}. Add one called "Patient ID".`);
+  };
   const step = ({ data: cells, errors }: Papa.ParseStepResult<string[]>): void => {
     if (number++ <= header.row) return;
     if (errors.length > 0) throw new RowError(number, 'a quotation mark is not closed.');
     const row = readRow(cells, number);
+    // Spreadsheets name a patient once, in or above the first of their rows.
+    const named = cells[header.patient ?? -1]?.trim();
+    if (named && (row || !(FOOTER.test(named) || header.names.includes(named)))) patient = named;
     if (!row) return;
-    // Spreadsheets name a patient once, above their rows.
-    if (header.patient !== undefined) patient = cells[header.patient]?.trim() || patient;
+    if (header.patient === undefined) refuseAnother(cells, number);
     const rows = patients.get(patient) ?? [];
     patients.set(patient, rows);
     rows.push(row);

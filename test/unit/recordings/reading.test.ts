@@ -127,3 +127,25 @@ test('a unit after a name hides no column', () => {
     [0, { spo2: 80, sbp: 85, dbp: 50, rr: 30, hr: 140 }],
   ]);
 });
+
+test.each([
+  ['MRN,Time,HR\n1,10:00,70\n2,10:00,150\n', ['1', '2']],
+  ['Hospital ID,Patient ID,Time,HR\n9,1,10:00,70\n9,2,10:00,150\n', ['1', '2']],
+  ['Patient No.,Time,HR\n1,10:00,70\n2,10:00,150\n', ['1', '2']],
+  ['患者号,测量时间,项目,数值\n1,10:00,心率,70\n2,10:00,心率,150\n', ['1', '2']],
+  ['Patient,Patient ID,Time,HR\nAnn Lee,1,10:00,70\nAnn Lee,2,10:00,150\n', ['1', '2']],
+  ['subject_id,stay_id,Time,HR\n9,1,10:00,70\n9,2,10:00,150\n', ['1', '2']],
+  ['Patient,Time,HR\n1,,\n,10:00,70\n# at CT,,\n,11:00,70\n2,,\n,10:00,150\nTotal,,3\n', ['1', '2']],
+  ['Name,Bed,Time,HR\nAnn Lee,4,10:00,70\n,,11:00,70\nANN LEE,5,12:00,70\n', ['bed']],
+])('%j holds the patients %j', (content, patients) => {
+  expect(read({ 'bed.csv': content }).map(({ patient }) => patient)).toEqual(patients);
+});
+
+test.each(['Patient name', 'Bed'])(
+  'patients whom only %s tells apart are refused, and not named',
+  (column) => {
+    const attempt = () => readingsIn(`${column},Time,HR\nAnn,10:00,70\nBob,10:00,150\n`);
+    expect(attempt).toThrow(`bed.csv:3: "${column}" changes here, but no column identifies the patient`);
+    expect(attempt).not.toThrow(/Ann|Bob/);
+  },
+);
