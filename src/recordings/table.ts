@@ -46,6 +46,7 @@ function rowReader(header: Header, options: ReadOptions): (cells: string[], numb
       if (!parameters.has(name)) parameters.set(name, meaningOf(name, options));
       const meaning = parameters.get(name);
       if (meaning) takeCell(row, meaning, cells[header.long.value]);
+      row.parameter = name;
     }
     // A row of units, for one.
     if (!/\d/.test(row.text) && !hasVitals(row)) return null;

@@ -7,6 +7,8 @@ import { RowError, type DateOrder, type ReadOptions, type TimeUnit } from './opt
 export interface TimeCell {
   row: number;
   text: string;
+  /** Of a long table, which may list one parameter after another. */
+  parameter?: string;
 }
 
 const UNITS: Record<TimeUnit, [length: number, names: RegExp]> = {
@@ -94,18 +96,29 @@ function parseElapsed(cells: TimeCell[], column: string, { timeUnit }: ReadOptio
   return counts.map((count) => Math.round(count * unit));
 }
 
-/** Hours may run past 24, or start again at midnight. */
-function unwrapClocks(clocks: number[]): number[] {
-  const backwards = clocks.filter((clock, index) => clock < (clocks[index - 1] ?? 0)).length;
-  const forwards = clocks.filter((clock, index) => clock > (clocks[index - 1] ?? Infinity)).length;
-  if (clocks.some((clock) => clock >= days(1))) return clocks;
+/** A clock that falls by half a day or more has passed midnight. */
+function pastMidnights(clocks: number[]): number[] {
   let day = 0;
   return clocks.map((clock, index) => {
-    const step = clock - (clocks[index - 1] ?? clock);
-    if (backwards <= forwards && step < -hours(12)) day++;
-    if (backwards > forwards && step > hours(12)) day--;
+    if (clock - (clocks[index - 1] ?? clock) <= -hours(12)) day++;
     return days(day) + clock;
   });
+}
+
+/** Hours may run past 24, or start again at midnight. With no date, only the order of the rows tells the day. */
+function unwrapClocks(cells: TimeCell[], clocks: number[]): number[] {
+  if (clocks.some((clock) => clock >= days(1))) return clocks;
+  const oldestFirst = pastMidnights(clocks);
+  if (isInOrder(oldestFirst)) return oldestFirst;
+  const newestFirst = pastMidnights(clocks.toReversed());
+  if (isInOrder(newestFirst)) return newestFirst.toReversed();
+  const series = Map.groupBy(clocks, (_, index) => cells[index]?.parameter);
+  if ([...series.values()].every(isInOrder)) return clocks;
+  const odd = cells[oldestFirst.findIndex((time, index) => time < (oldestFirst[index - 1] ?? time))];
+  throw new RowError(
+    odd?.row ?? 0,
+    `"${odd?.text}" may be on the next day, or out of order. Add a "Date" column.`,
+  );
 }
 
 function parseCalendar(cells: TimeCell[], { dateOrder }: ReadOptions): number[] {
@@ -113,7 +126,10 @@ function parseCalendar(cells: TimeCell[], { dateOrder }: ReadOptions): number[] 
   if (parts[0]?.date === '') {
     const odd = cells[parts.findIndex(({ date }) => date !== '')];
     if (odd) throw new RowError(odd.row, `"${odd.text}" is not a time of day, like the other times.`);
-    return unwrapClocks(parts.map(({ clock }) => clock));
+    return unwrapClocks(
+      cells,
+      parts.map(({ clock }) => clock),
+    );
   }
 
   const dates = [...new Set(parts.map(({ date }) => date))];

@@ -49,6 +49,8 @@ describe('the same readings are found in', () => {
       'Fahrenheit in the cells': 'minutes,HR,Temp\n0,72,98.24 F\n10,,99.05°F\n20,118,\n',
       'Fahrenheit in a column of units':
         'minutes,Item,Value,Unit\n0,HR,72,bpm\n0,Temp,36.8,°C\n10,Temp,99.05,°F\n20,HR,118,bpm\n',
+      'a long table in the order of its parameters':
+        'Time,Parameter,Value\n8:00,HR,72\n8:20,HR,118\n8:00,Temp,36.8\n8:10,Temp,37.25\n',
       'German dates': timed('Date;Time', '31.01.2027;23:50', '01.02.2027;00:00', '01.02.2027;00:10'),
     }),
   )('%s', (_, content) => {
@@ -72,6 +74,10 @@ test.each([
   ['Time,Temp\n10:00,36,8\n', 'bed.csv:2: this row has more cells than the header'],
   ['When,HR\n10:00,70\n', 'bed.csv:1: no column gives the time'],
   ['Time,HR,HR (high limit)\n10:00,70,140\n', 'bed.csv:2: two columns give hr, as 70 and 140'],
+  [
+    'Time,HR\n08:00,70\n16:00,71\n08:00,72\n16:00,73\n',
+    'bed.csv:4: "08:00" may be on the next day, or out of order',
+  ],
   ['', 'Found no recording'],
 ])('%j is refused with its place and cause', (content, message) => {
   expect(() => readingsIn(content)).toThrow(message);
@@ -149,3 +155,23 @@ test.each(['Patient name', 'Bed'])(
     expect(attempt).not.toThrow(/Ann|Bob/);
   },
 );
+
+test.each([
+  [
+    ['23:50', '00:10'],
+    [0, 1 / 3],
+  ],
+  [
+    ['08:00', '20:00', '08:00', '20:00'],
+    [0, 12, 24, 36],
+  ],
+  [
+    ['01:00', '00:00', '23:00'],
+    [2, 1, 0],
+  ],
+])('the clock times %j fall at the hours %j', (clocks, expected) => {
+  const readings = readingsIn(
+    `Time,HR\n${clocks.map((clock, index) => `${clock},${70 + index}\n`).join('')}`,
+  );
+  expect(readings.toSorted(([, a], [, b]) => a.hr - b.hr).map(([second]) => second / 3600)).toEqual(expected);
+});
