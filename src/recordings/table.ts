@@ -16,6 +16,8 @@ export interface Table {
 }
 
 const BARE_TIME = /^\d[\d\s:.,/+TZ-]*$/;
+/** A timestamp needs no date from the column beside it. */
+const DATED = /\d[\sT]+\d+:\d/;
 const FOOTER = /^\s*(#|(grand )?total|sum|mean|average|合计|总计|平均)/i;
 
 /** Comments, totals and remarks stand among and under the rows that people save. */
@@ -27,11 +29,10 @@ function isNote(cells: string[], time: string): boolean {
 
 function rowReader(header: Header, options: ReadOptions): (cells: string[], number: number) => Row | null {
   const parameters = new Map<string, Meaning | undefined>();
-  const timeOf = (cells: string[]): string =>
-    header.time
-      .map((column) => cells[column]?.trim().normalize('NFKC') ?? '')
-      .join(' ')
-      .trim();
+  const timeOf = (cells: string[]): string => {
+    const [first = '', clock = ''] = header.time.map((column) => cells[column]?.trim().normalize('NFKC'));
+    return DATED.test(clock) ? clock : `${first} ${clock}`.trim();
+  };
   const heading = timeOf(header.names);
 
   return (cells, number) => {

@@ -51,6 +51,16 @@ describe('the same readings are found in', () => {
         'minutes,Item,Value,Unit\n0,HR,72,bpm\n0,Temp,36.8,°C\n10,Temp,99.05,°F\n20,HR,118,bpm\n',
       'a long table in the order of its parameters':
         'Time,Parameter,Value\n8:00,HR,72\n8:20,HR,118\n8:00,Temp,36.8\n8:10,Temp,37.25\n',
+      'a date column under a longer name': timed(
+        'Obs Date;Obs Time',
+        '2027-01-31;23:50',
+        '2027-02-01;0:00',
+        '2027-02-01;0:10',
+      ),
+      'a date beside a whole timestamp': timed(
+        'Chart date;Chart time',
+        ...['00', '10', '20'].map((minute) => `2027-01-31;2027-01-31 08:${minute}`),
+      ),
       'German dates': timed('Date;Time', '31.01.2027;23:50', '01.02.2027;00:00', '01.02.2027;00:10'),
     }),
   )('%s', (_, content) => {
@@ -174,4 +184,8 @@ test.each([
     `Time,HR\n${clocks.map((clock, index) => `${clock},${70 + index}\n`).join('')}`,
   );
   expect(readings.toSorted(([, a], [, b]) => a.hr - b.hr).map(([second]) => second / 3600)).toEqual(expected);
+});
+
+test.each(['Obs Date,Obs Time', '测量日期,测量时间', 'Datum,Time'])('%s gives the day too', (names) => {
+  expect(readingsIn(`${names},HR\n2027-01-02,08:00,70\n2027-01-04,08:00,72\n`)[1][0]).toBe(2 * 86_400);
 });
