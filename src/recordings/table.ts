@@ -51,7 +51,8 @@ function rowReader(header: Header, options: ReadOptions): (cells: string[], numb
     }
     // A row of units, for one.
     if (!/\d/.test(row.text) && !hasVitals(row)) return null;
-    if (row.text === '') throw new RowError(number, 'this row has vitals but no time.');
+    const lacksClock = hasVitals(row) && !cells[header.time.at(-1) ?? -1]?.trim();
+    if (row.text === '' || lacksClock) throw new RowError(number, 'this row has vitals but no time.');
     return row;
   };
 }

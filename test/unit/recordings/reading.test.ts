@@ -88,6 +88,7 @@ test.each([
     'Time,HR\n08:00,70\n16:00,71\n08:00,72\n16:00,73\n',
     'bed.csv:4: "08:00" may be on the next day, or out of order',
   ],
+  ['Date,Time,HR\n2027-01-02,08:00,70\n2027-01-02,,171\n', 'bed.csv:3: this row has vitals but no time'],
   ['', 'Found no recording'],
 ])('%j is refused with its place and cause', (content, message) => {
   expect(() => readingsIn(content)).toThrow(message);
