@@ -85,6 +85,12 @@ function countsOf(cells: TimeCell[]): number[] {
 }
 
 function parseElapsed(cells: TimeCell[], column: string, { timeUnit }: ReadOptions): number[] {
+  const clock = cells.find(({ text }) => /^0\d[0-5]\d$/.test(text));
+  if (clock)
+    throw new RowError(
+      clock.row,
+      `"${clock.text}" may be a time of day. Write one as 08:30, and a count with no leading 0.`,
+    );
   const unit = unitOf(timeUnit ?? wordsOf(column).at(-1) ?? '');
   if (!unit) {
     const cause = `"${column}" holds numbers but names no unit. Add --time-unit s, min, h or d.`;
@@ -158,5 +164,9 @@ function parseCalendar(cells: TimeCell[], { dateOrder }: ReadOptions): number[] 
 /** The cells' times in milliseconds. They are read together, because one cell can settle how all are meant. */
 export function parseTimes(cells: TimeCell[], column: string, options: ReadOptions): number[] {
   const isElapsed = /^[+-]?[\d.,]+$/.test(cells[0]?.text ?? '') && !/\..*\./.test(cells[0]?.text ?? '');
-  return isElapsed ? parseElapsed(cells, column, options) : parseCalendar(cells, options);
+  if (isElapsed) return parseElapsed(cells, column, options);
+  const times = parseCalendar(cells, options);
+  const countsMinutes =
+    /(?<!:)\bm(m|in)?:s/i.test(column) && cells.every(({ text }) => /^\d+:\d\d$/.test(text));
+  return countsMinutes ? times.map((time) => time / 60) : times;
 }

@@ -89,6 +89,7 @@ test.each([
     'bed.csv:4: "08:00" may be on the next day, or out of order',
   ],
   ['Date,Time,HR\n2027-01-02,08:00,70\n2027-01-02,,171\n', 'bed.csv:3: this row has vitals but no time'],
+  ['Time (hrs),HR\n0830,70\n0900,71\n', 'bed.csv:2: "0830" may be a time of day'],
   ['', 'Found no recording'],
 ])('%j is refused with its place and cause', (content, message) => {
   expect(() => readingsIn(content)).toThrow(message);
@@ -189,4 +190,9 @@ test.each([
 
 test.each(['Obs Date,Obs Time', '测量日期,测量时间', 'Datum,Time'])('%s gives the day too', (names) => {
   expect(readingsIn(`${names},HR\n2027-01-02,08:00,70\n2027-01-04,08:00,72\n`)[1][0]).toBe(2 * 86_400);
+});
+
+test('a clock that is called mm:ss counts minutes', () => {
+  expect(readingsIn('Time (mm:ss),HR\n00:00,70\n01:30,71\n')[1][0]).toBe(90);
+  expect(readingsIn('Time (hh:mm:ss),HR\n00:00:00,70\n00:01:30,71\n')[1][0]).toBe(90);
 });
