@@ -1,5 +1,5 @@
 // What one row of a table says.
-import { isUnreadable, parseNumber, parseTypedVital } from '../analyzers/rules/values.ts';
+import { isUnreadable, parseNumber, parseTypedVital, plainName } from '../analyzers/rules/values.ts';
 import type { Reading, VitalValues } from '../base/vocabulary.ts';
 import type { Meaning } from './header.ts';
 import { RowError } from './options.ts';
@@ -14,23 +14,35 @@ export interface Row extends TimeCell {
 }
 
 /** In these two, 0 is an answer: on air, and alert. */
-const OBSERVED = ['oxygen', 'consciousness'];
+const OBSERVED: Record<string, string> = { oxygen: 'air or oxygen', consciousness: 'A, C, V, P or U' };
+const MISSING = /^(|na|nan|nil|none|null|unknown|无|未测)$/;
+
+const isMissing = (text: string): boolean => MISSING.test(plainName(text));
+
+const misfit = (row: number, text: string, what: string, remedy: string): RowError =>
+  new RowError(row, `"${text.slice(0, 40)}" is not ${what}. Write ${remedy}, or leave it empty.`);
 
 export const hasVitals = ({ values, cuff }: Row): boolean =>
   Object.keys(values).length + Object.keys(cuff).length > 0;
 
 function readVital(code: string, text: string, row: number): number | undefined {
   const value = parseTypedVital(code, text);
-  if (value !== undefined || !isUnreadable(text)) return value;
-  throw new RowError(
-    row,
-    `"${text.slice(0, 40)}" is not a value for ${code}. Write a number, or leave it empty.`,
-  );
+  // Words are answers where staff observe, and stand for no reading where a monitor measures.
+  if (value !== undefined || (code in OBSERVED ? isMissing(text) : !isUnreadable(text))) return value;
+  throw misfit(row, text, `a value for ${code}`, OBSERVED[code] ?? 'a number');
+}
+
+function readLabel(text: string, row: number): boolean {
+  const number = parseNumber(text);
+  if (number !== undefined) return number > 0;
+  if (/^(true|yes|y|x|是)$/i.test(text)) return true;
+  if (/^(false|no|n|否)$/i.test(text) || isMissing(text)) return false;
+  throw misfit(row, text, 'a label', '1 or 0');
 }
 
 /** Of two values for one vital the later stands, unless it is the 0 of an idle sensor. */
 function offer(values: VitalValues, code: string, value: number | undefined): void {
-  const isIdle = value === 0 && code in values && !OBSERVED.includes(code);
+  const isIdle = value === 0 && code in values && !(code in OBSERVED);
   if (value !== undefined && !isIdle) values[code] = value;
 }
 
@@ -73,7 +85,7 @@ export function takeCell(row: Row, meaning: Meaning, cell = ''): void {
       row.profile = text;
       return;
     case 'label':
-      row.label = (parseNumber(text) ?? Number(/^(true|yes|y|x|是)$/i.test(text))) > 0;
+      row.label = readLabel(text, row.row);
   }
 }
 

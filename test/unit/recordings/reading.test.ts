@@ -90,6 +90,11 @@ test.each([
   ],
   ['Date,Time,HR\n2027-01-02,08:00,70\n2027-01-02,,171\n', 'bed.csv:3: this row has vitals but no time'],
   ['Time (hrs),HR\n0830,70\n0900,71\n', 'bed.csv:2: "0830" may be a time of day'],
+  [
+    'Time,ACVPU\n10:00,N/A\n11:00,Unconscious\n',
+    'bed.csv:3: "Unconscious" is not a value for consciousness. Write A, C, V, P or U',
+  ],
+  ['Time,Oxygen\n10:00,--\n11:00,Mask\n', 'bed.csv:3: "Mask" is not a value for oxygen. Write air or oxygen'],
   ['', 'Found no recording'],
 ])('%j is refused with its place and cause', (content, message) => {
   expect(() => readingsIn(content)).toThrow(message);
@@ -195,4 +200,10 @@ test.each(['Obs Date,Obs Time', '测量日期,测量时间', 'Datum,Time'])('%s 
 test('a clock that is called mm:ss counts minutes', () => {
   expect(readingsIn('Time (mm:ss),HR\n00:00,70\n01:30,71\n')[1][0]).toBe(90);
   expect(readingsIn('Time (hh:mm:ss),HR\n00:00:00,70\n00:01:30,71\n')[1][0]).toBe(90);
+});
+
+test('a label that is neither yes nor no is refused', () => {
+  expect(() =>
+    readingsIn('Time,HR,Sepsis\n09:00,70,NA\n10:00,70,No\n11:00,70,positive\n', { label: 'Sepsis' }),
+  ).toThrow('bed.csv:4: "positive" is not a label');
 });
