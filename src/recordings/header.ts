@@ -7,7 +7,8 @@ import { isTimeName } from './times.ts';
 /** What a column, or a long table's parameter, holds. */
 export type Meaning =
   | { kind: 'vital'; code: string; cuff: boolean; fahrenheit: boolean }
-  | { kind: 'pressures' | 'age' | 'profile' | 'label' };
+  | { kind: 'age'; perYear: number }
+  | { kind: 'pressures' | 'profile' | 'label' };
 
 export interface Header {
   delimiter: string;
@@ -39,6 +40,11 @@ const VALUE = /^(value|valuenum|result|数?值)$/;
 const DATE = /^(((record|chart|measure|obs)(ed)?|measurement|observation)?date|datum|(记录|测量)?日期)$/;
 const UNIT =
   /[\s_,]*(bpm|mm ?hg|pct|percent|次?\/(min|分钟?)|(?<=[\s_,])(°|deg_?)?[cf]|celsius|fahrenheit|℉)$/i;
+const AGE_UNITS = [
+  [/\bmo|月/i, 12],
+  [/week|周(?!岁)/i, 52],
+  [/day|天/i, 365],
+] as const;
 const PRESSURES = Object.entries({ sbp: /sys|收缩|高压/i, dbp: /dia|舒张|低压/i, map: /mean|map|平均/i });
 
 /** `BP (dia)` holds one pressure. `BP` and `BP (sys/dia)` hold two. */
@@ -50,7 +56,8 @@ function pressureOf(name: string): Meaning {
 export function meaningOf(name: string, { label }: ReadOptions): Meaning | undefined {
   const plain = plainName(name);
   if (label !== undefined && plain === plainName(label)) return { kind: 'label' };
-  if (plain === 'age' || plain === '年龄') return { kind: 'age' };
+  if (plain === 'age' || plain === '年龄')
+    return { kind: 'age', perYear: AGE_UNITS.find(([word]) => word.test(name))?.[1] ?? 1 };
   if (plain === 'profile') return { kind: 'profile' };
   const bare = name
     .replace(/\[[^[\]]*\]$/, '')

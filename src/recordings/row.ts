@@ -77,8 +77,9 @@ export function takeCell(row: Row, meaning: Meaning, cell = ''): void {
       return take(row, 'cuff', 'dbp', readVital('dbp', diastolic, row.row));
     }
     case 'age': {
-      const age = parseNumber(text.normalize('NFKC').replace(/\+$/, ''));
-      if (age !== undefined && age >= 0) row.age = age;
+      const age = parseNumber(text.normalize('NFKC').replace(/^[>≥]=?|\+?\s*(y|yrs?|years?|周?岁)?$/gi, ''));
+      if (age === undefined && isUnreadable(text)) throw misfit(row.row, text, 'an age', 'a number of years');
+      if (age !== undefined && age >= 0) row.age = age / meaning.perYear;
       return;
     }
     case 'profile':

@@ -95,6 +95,7 @@ test.each([
     'bed.csv:3: "Unconscious" is not a value for consciousness. Write A, C, V, P or U',
   ],
   ['Time,Oxygen\n10:00,--\n11:00,Mask\n', 'bed.csv:3: "Mask" is not a value for oxygen. Write air or oxygen'],
+  ['Time,HR,Age\n10:00,150,3 months\n', 'bed.csv:2: "3 months" is not an age'],
   ['', 'Found no recording'],
 ])('%j is refused with its place and cause', (content, message) => {
   expect(() => readingsIn(content)).toThrow(message);
@@ -206,4 +207,15 @@ test('a label that is neither yes nor no is refused', () => {
   expect(() =>
     readingsIn('Time,HR,Sepsis\n09:00,70,NA\n10:00,70,No\n11:00,70,positive\n', { label: 'Sepsis' }),
   ).toThrow('bed.csv:4: "positive" is not a label');
+});
+
+test.each([
+  ['Age', '3 yrs', 3],
+  ['年龄', '3岁', 3],
+  ['Age', '>89', 89],
+  ['Age', '90+', 90],
+  ['Age', '?', null],
+  ['Age (months)', '30', 2.5],
+])('the %s %s is %s years', (name, cell, years) => {
+  expect(read({ 'bed.csv': `Time,HR,${name}\n10:00,150,${cell}\n` })[0].age).toBe(years);
 });
