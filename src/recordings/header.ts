@@ -80,13 +80,14 @@ function timeColumns(names: string[], { timeColumn }: ReadOptions): number[] {
   return [date, named >= 0 ? named : names.findIndex(isTimeName)].filter((index) => index >= 0);
 }
 
-function headerAt(
-  rows: string[][],
-  row: number,
-  delimiter: string,
-  options: ReadOptions,
-): Header | undefined {
-  const names = (rows[row] ?? []).map((name) => name.trim());
+function vitalColumns({ long, meanings }: Pick<Header, 'long' | 'meanings'>): number[] {
+  if (long) return [long.value];
+  return meanings.filter(([, { kind }]) => kind === 'vital' || kind === 'pressures').map(([index]) => index);
+}
+
+/** Its `time` is empty if no column gives one. */
+function headerOf(cells: string[], row: number, delimiter: string, options: ReadOptions): Header | undefined {
+  const names = cells.map((name) => name.trim());
   const plain = names.map(plainName);
   const column = (pattern: RegExp): number | undefined => {
     const index = plain.findIndex((name) => pattern.test(name));
@@ -101,31 +102,38 @@ function headerAt(
     const meaning = meaningOf(text, options);
     return meaning ? [[index, meaning]] : [];
   });
-  const vitals = meanings.filter(([, { kind }]) => kind === 'vital' || kind === 'pressures');
-  if (!long && vitals.length === 0) return undefined;
+  if (vitalColumns({ long, meanings }).length === 0) return undefined;
 
   const time = timeColumns(names, options);
   const patient = PATIENT.map(column).find((index) => index !== undefined);
   // In a long table, "Name" may be the parameter's.
   const person = column(PERSON) ?? (long ? undefined : column(/^name$/)) ?? column(BED);
-  if (time.length > 0) return { delimiter, row, names, time, patient, person, long, meanings };
-  // Prose can name vitals too. Only numbers beneath them make this a table.
-  const columns = long ? [long.value] : vitals.map(([index]) => index);
-  const below = rows.slice(row + 1).filter((cells) => cells.length === names.length);
-  if (!below.some((cells) => columns.some((index) => parseNumber(cells[index]) !== undefined)))
-    return undefined;
-  throw new RowError(row + 1, 'no column gives the time. Call one "Time", or name it with --time-column.');
+  return { delimiter, row, names, time, patient, person, long, meanings };
 }
 
 /** Undefined for a text that is no table of vitals. Titles and notes may stand above the header. */
 export function findHeader(text: string, options: ReadOptions): Header | undefined {
   const top = text.slice(0, SEARCHED.characters);
+  let timeless: Header | undefined;
   for (const delimiter of DELIMITERS.filter((candidate) => top.includes(candidate))) {
     const rows = Papa.parse<string[]>(top, { delimiter, newline: '\n', preview: SEARCHED.rows }).data;
-    for (const [row, cells] of rows.entries()) {
-      const header = cells.length > 1 ? headerAt(rows, row, delimiter, options) : undefined;
-      if (header) return header;
-    }
+    const headers = rows.flatMap((cells, row) =>
+      cells.length > 1 ? (headerOf(cells, row, delimiter, options) ?? []) : [],
+    );
+    // Titles and prose can name vitals too. Only numbers beneath them make a table.
+    const hasNumbers = (header: Header, end?: number): boolean =>
+      rows
+        .slice(header.row + 1, end)
+        .filter((cells) => cells.length >= header.names.length)
+        .some((cells) => vitalColumns(header).some((index) => parseNumber(cells[index]) !== undefined));
+    const timed = headers.filter(({ time }) => time.length > 0);
+    const header = timed.find((each, index) => hasNumbers(each, timed[index + 1]?.row)) ?? timed[0];
+    if (header) return header;
+    timeless ??= headers.find((each) => hasNumbers(each));
   }
-  return undefined;
+  if (!timeless) return undefined;
+  throw new RowError(
+    timeless.row + 1,
+    'no column gives the time. Call one "Time", or name it with --time-column.',
+  );
 }

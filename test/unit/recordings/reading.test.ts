@@ -61,6 +61,9 @@ describe('the same readings are found in', () => {
         'Chart date;Chart time',
         ...['00', '10', '20'].map((minute) => `2027-01-31;2027-01-31 08:${minute}`),
       ),
+      'a title that names a date and a vital': `Date:,2027-01-02,Signal:,HR\n${CLEAN}`,
+      'a title that lists the signals': `Signals,HR,Temp\n${CLEAN}`,
+      'a table of particulars above': `Parameter,Value,\nBed,4,\n\n${CLEAN}`,
       'German dates': timed('Date;Time', '31.01.2027;23:50', '01.02.2027;00:00', '01.02.2027;00:10'),
     }),
   )('%s', (_, content) => {
