@@ -27,6 +27,8 @@ function isNote(cells: string[], time: string): boolean {
   return second === undefined || time.startsWith('#') || (FOOTER.test(first) && !/\d/.test(time));
 }
 
+const namesOf = (cells: string[]): string => cells.map(plainName).join().replace(/,+$/, '');
+
 function rowReader(header: Header, options: ReadOptions): (cells: string[], number: number) => Row | null {
   const parameters = new Map<string, Meaning | undefined>();
   const timeOf = (cells: string[]): string => {
@@ -37,7 +39,14 @@ function rowReader(header: Header, options: ReadOptions): (cells: string[], numb
 
   return (cells, number) => {
     const row: Row = { row: number, text: timeOf(cells), values: {}, cuff: {} };
-    if (row.text === heading || isNote(cells, row.text)) return null;
+    if (isNote(cells, row.text)) return null;
+    if (row.text === heading) {
+      if (namesOf(cells) === namesOf(header.names)) return null;
+      throw new RowError(
+        number,
+        'this header has other columns than the first. Give each table its own file.',
+      );
+    }
     if (cells.slice(header.names.length).some((cell) => cell.trim())) {
       throw new RowError(number, 'this row has more cells than the header. Put decimal commas in quotes.');
     }

@@ -64,6 +64,7 @@ describe('the same readings are found in', () => {
       'a title that names a date and a vital': `Date:,2027-01-02,Signal:,HR\n${CLEAN}`,
       'a title that lists the signals': `Signals,HR,Temp\n${CLEAN}`,
       'a table of particulars above': `Parameter,Value,\nBed,4,\n\n${CLEAN}`,
+      'a header that each page repeats': CLEAN.replace('600', 'Time [s],hr,TEMP,\n600'),
       'German dates': timed('Date;Time', '31.01.2027;23:50', '01.02.2027;00:00', '01.02.2027;00:10'),
     }),
   )('%s', (_, content) => {
@@ -99,6 +100,10 @@ test.each([
   ],
   ['Time,Oxygen\n10:00,--\n11:00,Mask\n', 'bed.csv:3: "Mask" is not a value for oxygen. Write air or oxygen'],
   ['Time,HR,Age\n10:00,150,3 months\n', 'bed.csv:2: "3 months" is not an age'],
+  [
+    'Time,HR,SpO2\n10:00,70,98\n\nTime,SpO2,HR\n11:00,97,60\n',
+    'bed.csv:4: this header has other columns than the first',
+  ],
   ['', 'Found no recording'],
 ])('%j is refused with its place and cause', (content, message) => {
   expect(() => readingsIn(content)).toThrow(message);
