@@ -224,6 +224,20 @@ test('a dead letter is replayed from the console, and every view is sound, with 
   }
 });
 
+test('a date and time that are typed without a break keep their year', async () => {
+  await using hospital = await startWithPages();
+  await using page = await signIn(hospital);
+
+  for (const view of ['Patient timeline', 'Audit log']) {
+    await page.getByRole('link', { name: view }).click();
+    await page.getByRole('heading', { name: view, level: 1 }).waitFor();
+    for (const field of ['From', 'To'].map((label) => page.getByLabel(label, { exact: true }))) {
+      await field.pressSequentially('010120271030A');
+      expect(await field.inputValue()).toBe('2027-01-01T10:30');
+    }
+  }
+});
+
 test('a person signs in to the console at the hospital’s provider', async () => {
   await using signOn = await startSignOn({ analyst: { name: 'Analyst', groups: ['quality'] } });
   await using hospital = await startWithPages({

@@ -6,7 +6,7 @@ import { useCommonText } from '../../common/words.ts';
 import { usePages } from '../api.ts';
 import { AuditLogDocument, type AuditLogQueryVariables } from '../generated.ts';
 import { useMe } from '../me.tsx';
-import { instantOf, SearchForm } from '../parts/SearchForm.tsx';
+import { instantOf, SearchForm, TimeField } from '../parts/SearchForm.tsx';
 import { View } from '../parts/layout.tsx';
 import { PagedTable } from '../parts/Table.tsx';
 import { useConsoleText, useRoleNames, useViewNames } from '../words.ts';
@@ -66,8 +66,8 @@ export function AuditLog(): ReactNode {
         />
         <Field label={t.action} name="action" />
         <Field label={words.patientKey} name="patientKey" />
-        <Field label={words.from} name="from" type="datetime-local" />
-        <Field label={words.to} name="to" type="datetime-local" />
+        <TimeField label={words.from} name="from" />
+        <TimeField label={words.to} name="to" />
       </SearchForm>
       <div className="panel stack">
         <PagedTable

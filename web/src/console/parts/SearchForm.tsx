@@ -1,10 +1,15 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { Search } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { type Entries, entriesOf } from '../../common/Form.tsx';
+import type { ComponentProps, ReactNode } from 'react';
+import { type Entries, entriesOf, Field } from '../../common/Form.tsx';
 import { useConsoleText } from '../words.ts';
 
-/** What a `datetime-local` field holds, as the API takes it. */
+/** With no `max`, a year takes six digits, and swallows the hour that is typed after it. */
+export function TimeField(props: ComponentProps<typeof Field>): ReactNode {
+  return <Field type="datetime-local" max="9999-12-31T23:59" {...props} />;
+}
+
+/** What a `TimeField` holds, as the API takes it. */
 export const instantOf = (typed: string | undefined): string | undefined =>
   typed && new Date(typed).toISOString();
 

@@ -8,7 +8,7 @@ import { useRead } from '../api.ts';
 import { TimelineDocument, type TimelineQueryVariables } from '../generated.ts';
 import { useLine } from '../me.tsx';
 import { Panel, View } from '../parts/layout.tsx';
-import { instantOf, SearchForm } from '../parts/SearchForm.tsx';
+import { instantOf, SearchForm, TimeField } from '../parts/SearchForm.tsx';
 import { Table } from '../parts/Table.tsx';
 import { useConsoleText, useViewNames } from '../words.ts';
 import { useReasons } from './reasons.ts';
@@ -45,14 +45,13 @@ export function Timeline(): ReactNode {
         <Field label={common.ward} name="wardCode" />
         <Field label={common.bed} name="bedNo" />
         <Field label={common.room} name="roomId" />
-        <Field
+        <TimeField
           label={words.from}
           name="from"
-          type="datetime-local"
           required
           defaultValue={localInput(openedAt - USUAL_RANGE_MS)}
         />
-        <Field label={words.to} name="to" type="datetime-local" />
+        <TimeField label={words.to} name="to" />
       </SearchForm>
       {search ? (
         <Answer productLine={productLine} {...search} />
