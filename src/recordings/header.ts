@@ -38,8 +38,7 @@ const BED = /^(bed(id|no|number)?|床位?号?)$/;
 const PARAMETER = /^(parameter|param|code|item|variable|vital|measurement|项目)$/;
 const VALUE = /^(value|valuenum|result|数?值)$/;
 const DATE = /^(((record|chart|measure|obs)(ed)?|measurement|observation)?date|datum|(记录|测量)?日期)$/;
-const UNIT =
-  /[\s_,]*(bpm|mm ?hg|pct|percent|次?\/(min|分钟?)|(?<=[\s_,])(°|deg_?)?[cf]|celsius|fahrenheit|℉)$/i;
+const UNIT = /(bpm|mm ?hg|pct|percent|次?\/(min|分钟?)|(?<=[\s_,])(°|deg_?)?[cf]|celsius|fahrenheit|℉)$/i;
 const AGE_UNITS = [
   [/\bmo|月/i, 12],
   [/week|周(?!岁)/i, 52],
