@@ -25,8 +25,8 @@ const misfit = (row: number, text: string, what: string, remedy: string): RowErr
 export const hasVitals = ({ values, cuff }: Row): boolean =>
   Object.keys(values).length + Object.keys(cuff).length > 0;
 
-function readVital(code: string, text: string, row: number): number | undefined {
-  const value = parseTypedVital(code, text);
+function readVital(code: string, text: string, row: number, fahrenheit = false): number | undefined {
+  const value = parseTypedVital(code, text, fahrenheit);
   // Words are answers where staff observe, and stand for no reading where a monitor measures.
   if (value !== undefined || (code in OBSERVED ? isMissing(text) : !isUnreadable(text))) return value;
   throw misfit(row, text, `a value for ${code}`, OBSERVED[code] ?? 'a number');
@@ -46,8 +46,6 @@ function offer(values: VitalValues, code: string, value: number | undefined): vo
   if (value !== undefined && !isIdle) values[code] = value;
 }
 
-const toCelsius = (fahrenheit: number): number => Math.round(((fahrenheit - 32) / 1.8) * 100) / 100;
-
 /** One temperature in two units differs by its rounding. */
 const ROUNDING = 0.1;
 
@@ -66,10 +64,8 @@ export function takeCell(row: Row, meaning: Meaning, cell = ''): void {
   if (text === '' || text === 'NaN') return;
   switch (meaning.kind) {
     case 'vital': {
-      const value = readVital(meaning.code, text, row.row);
-      const isFahrenheit = meaning.fahrenheit || (meaning.code === 'temp' && /[f℉]$/i.test(text));
-      const converted = value && isFahrenheit ? toCelsius(value) : value;
-      return take(row, meaning.cuff ? 'cuff' : 'values', meaning.code, converted);
+      const value = readVital(meaning.code, text, row.row, meaning.fahrenheit);
+      return take(row, meaning.cuff ? 'cuff' : 'values', meaning.code, value);
     }
     case 'pressures': {
       const [systolic = '', diastolic = ''] = text.split('/');

@@ -117,6 +117,15 @@ test('a bad row is counted once and shown, and stops no other', async () => {
   ]);
 });
 
+test('a temperature that says it is in Fahrenheit is converted', async () => {
+  await using hospital = await startHospital();
+  hospital.admit('P1');
+  hospital.chart('P1', { hr: 61, temp: '102.2 °F' });
+  await hospital.settle();
+
+  expect(hospital.ai.calls[0].body.readings).toMatchObject([{ values: { temp: 39 } }]);
+});
+
 test('a dead source shows on the heartbeat, and makes no alert for each patient', async () => {
   await using hospital = await startHospital({ settings: { noDataSeconds: 900 } });
   const feed = await (await hospital.terminal()).feed().ready();

@@ -72,11 +72,22 @@ export function parseVital(code: string, raw: unknown): number | undefined {
 
 const UNIT_SUFFIX = /\s*(%|bpm|(次)?\/(min|分)|mmhg|°?[cf])$/i;
 
-/** `parseVital`, for a cell that a person may have typed: with a unit, or in full-width digits. */
-export function parseTypedVital(code: string, raw: unknown): number | undefined {
-  const plain = parseVital(code, raw);
-  if (plain !== undefined || typeof raw !== 'string') return plain;
-  const typed = raw.normalize('NFKC').trim().replace(UNIT_SUFFIX, '').replace('−', '-');
+const toCelsius = (fahrenheit: number): number => Math.round(((fahrenheit - 32) / 1.8) * 100) / 100;
+
+/**
+ * `parseVital`, for a cell that a person may have typed: with a unit, or in full-width digits. A temperature comes
+ * back in °C. `fahrenheit` is for a cell that names no scale itself.
+ */
+export function parseTypedVital(code: string, raw: unknown, fahrenheit = false): number | undefined {
+  const value = parseVital(code, raw) ?? (typeof raw === 'string' ? parseWithUnit(code, raw) : undefined);
+  // 0 is an idle sensor on either scale.
+  if (code !== 'temp' || !value) return value;
+  const scaleLetter = String(raw).normalize('NFKC').trim().at(-1)?.toUpperCase();
+  return scaleLetter === 'F' || (fahrenheit && scaleLetter !== 'C') ? toCelsius(value) : value;
+}
+
+function parseWithUnit(code: string, text: string): number | undefined {
+  const typed = text.normalize('NFKC').trim().replace(UNIT_SUFFIX, '').replace('−', '-');
   // No known vital runs into the thousands, so there a comma is always a decimal one.
   return parseNumber(Object.hasOwn(NAMES, code) ? typed.replace(',', '.') : typed);
 }
