@@ -13,7 +13,10 @@ const SHAPES = [
 ];
 
 /** Enough for a full garbage collection to count for its share. */
-const WORK = { sweep: { turns: 10, rounds: 8, depth: 1 }, burst: { turns: 5, rounds: 1, depth: 20 } };
+const SWEEPS = { turns: 10, rounds: 8, depth: 1 };
+const BURSTS = { turns: 5, rounds: 1, depth: 20 };
+/** Wardbell's heartbeats come once in this time. */
+const IDLE_SECONDS = 15;
 
 const serversFor = (peers) => ['Wardbell', ...(peers ? [...PEERS, 'floor'] : [])];
 
@@ -24,6 +27,8 @@ export async function fanOut({ runs, peers }) {
     const costs = await mediansOf(runs, () => deliveryCosts(stage, serversFor(peers)));
     rows.push(compared(`µs a delivery, ${shape.label}`, costs('sweep'), GRAPHQL_PEERS, shape.target));
     rows.push(compared(`µs in bursts of 20, ${shape.label}`, costs('burst'), PEERS, 2));
+    rows.push(compared(`ms until a burst is through, ${shape.label}`, costs('burstMs'), PEERS, null));
+    rows.push(compared(`ms of CPU in an idle second, ${shape.label}`, costs('idle'), PEERS, null));
   }
   return rows;
 }
@@ -35,42 +40,53 @@ async function deliveryCosts(stage, names) {
   for (const name of names) {
     const { start, protocol } = stage.servers[name];
     const server = stack.use(await start());
-    const crowd = stack.use(await connectAll(stage, protocol, [server.url]));
-    contenders.push({ name, server, crowd, costs: { sweep: 0, burst: 0 } });
+    contenders.push({ name, server, crowd: stack.use(await connectAll(stage, protocol, [server.url])) });
   }
   await sleep(1500);
 
-  /** Each round brings every terminal `depth` notices. */
-  async function takeTurn({ rounds, depth }) {
+  /** Each round brings every terminal `depth` notices. The result is each server's means, by name. */
+  async function takeTurns({ turns, rounds, depth }) {
     const places = Array.from({ length: depth }, () => stage.places).flat();
-    const drafts = Array.from({ length: rounds }, () => stage.draft(places));
-    const costs = [];
-    for (const contender of contenders) costs.push(await costOf(stage, contender, drafts));
-    return costs;
+    const means = Object.fromEntries(names.map((name) => [name, { cpu: 0, ms: 0 }]));
+    for (let turn = 0; turn < turns; turn++) {
+      const drafts = Array.from({ length: rounds }, () => stage.draft(places));
+      for (const contender of contenders) {
+        for (const notices of drafts) {
+          const { cpu, ms } = await deliver(stage, contender, notices);
+          means[contender.name].cpu += cpu / (turns * rounds);
+          means[contender.name].ms += ms / (turns * rounds);
+        }
+      }
+      contenders.push(contenders.shift());
+    }
+    return means;
   }
   // A turn of each kind warms the servers up.
-  for (const work of Object.values(WORK)) await takeTurn(work);
-  for (const [kind, work] of Object.entries(WORK)) {
-    for (let turn = 0; turn < work.turns; turn++)
-      for (const [index, cost] of (await takeTurn(work)).entries())
-        contenders[index].costs[kind] += cost / work.turns;
-  }
-  return Object.fromEntries(contenders.map(({ name, costs }) => [name, costs]));
+  for (const work of [SWEEPS, BURSTS]) await takeTurns({ ...work, turns: 1 });
+  const [sweeps, bursts] = [await takeTurns(SWEEPS), await takeTurns(BURSTS)];
+
+  const before = Object.fromEntries(
+    contenders.map(({ name, server }) => [name, { server, cpu: cpuOf(server.pid) }]),
+  );
+  await sleep(IDLE_SECONDS * 1000);
+  const figuresOf = (name) => ({
+    sweep: sweeps[name].cpu,
+    burst: bursts[name].cpu,
+    burstMs: bursts[name].ms,
+    idle: (cpuOf(before[name].server.pid) - before[name].cpu) / 1000 / IDLE_SECONDS,
+  });
+  return Object.fromEntries(names.map((name) => [name, figuresOf(name)]));
 }
 
-/** Microseconds a delivery. Each notice comes in a Redis message of its own. */
-async function costOf(stage, { name, server, crowd }, rounds) {
-  const first = crowd.delivered;
-  let cpu = 0;
-  for (const notices of rounds) {
-    const expected = crowd.delivered + (notices.length * stage.terminals.length) / stage.places.length;
-    if (name === 'Wardbell') await stage.commit(notices);
-    const before = cpuOf(server.pid);
-    for (const notice of notices) stage.servers[name].publish(notice);
-    await crowd.untilDelivered(expected);
-    cpu += cpuOf(server.pid) - before;
-  }
-  return cpu / (crowd.delivered - first);
+/** Microseconds of CPU a delivery, and the time until the last. Each notice is a Redis message of its own. */
+async function deliver(stage, { name, server, crowd }, notices) {
+  const deliveries = (notices.length * stage.terminals.length) / stage.places.length;
+  const expected = crowd.delivered + deliveries;
+  if (name === 'Wardbell') await stage.commit(notices);
+  const [before, start] = [cpuOf(server.pid), performance.now()];
+  for (const notice of notices) stage.servers[name].publish(notice);
+  await crowd.untilDelivered(expected);
+  return { cpu: (cpuOf(server.pid) - before) / deliveries, ms: performance.now() - start };
 }
 
 export async function memory({ runs, peers }) {

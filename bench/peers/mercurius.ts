@@ -3,7 +3,7 @@ import Fastify from 'fastify';
 import { GraphQLScalarType } from 'graphql';
 import mercurius from 'mercurius';
 import redisEmitter from 'mqemitter-redis';
-import { serializeTime, terminalOf, typeDefs, unreadNotices } from './shared.ts';
+import { recallTerminal, serializeTime, terminalOf, typeDefs, unreadNotices } from './shared.ts';
 
 const app = Fastify();
 await app.register(mercurius, {
@@ -18,7 +18,7 @@ await app.register(mercurius, {
     },
   },
   jit: 1,
-  context: async ({ headers }) => ({ terminal: await terminalOf(headers.authorization) }),
+  context: async ({ headers }) => ({ terminal: await recallTerminal(headers.authorization) }),
   subscription: {
     emitter: redisEmitter({ connectionString: process.env.REDIS_URL }),
     onConnect: async ({ payload }) => ({ terminal: await terminalOf(payload.authorization) }),

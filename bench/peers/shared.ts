@@ -30,10 +30,12 @@ const key = await crypto.subtle.importKey(
 );
 const verified = new Map();
 
-/** A peer's token holds its place. Like Wardbell, a peer checks each signature once. */
-export async function terminalOf(authorization) {
-  if (!verified.has(authorization))
-    verified.set(authorization, (await jwtVerify(authorization.slice(7), key)).payload);
+/** A peer's token holds its place. */
+export const terminalOf = async (authorization) => (await jwtVerify(authorization.slice(7), key)).payload;
+
+/** For HTTP, where a peer checks each signature once, like Wardbell. */
+export async function recallTerminal(authorization) {
+  if (!verified.has(authorization)) verified.set(authorization, await terminalOf(authorization));
   return verified.get(authorization);
 }
 

@@ -7,7 +7,7 @@ import { useServer } from 'graphql-ws/use/ws';
 import { createSchema, createYoga } from 'graphql-yoga';
 import { Redis } from 'ioredis';
 import { WebSocketServer } from 'ws';
-import { serializeTime, terminalOf, typeDefs, unreadNotices } from './shared.ts';
+import { recallTerminal, serializeTime, terminalOf, typeDefs, unreadNotices } from './shared.ts';
 
 const { REDIS_URL, PORT } = process.env;
 const pubsub = new RedisPubSub({ publisher: new Redis(REDIS_URL), subscriber: new Redis(REDIS_URL) });
@@ -24,7 +24,7 @@ const yoga = createYoga({
   schema: createSchema({ typeDefs, resolvers }),
   plugins: process.argv.includes('jit') ? [useGraphQlJit()] : [],
   context: async ({ extra, req }) => ({
-    terminal: extra?.terminal ?? (await terminalOf(req.headers.authorization)),
+    terminal: extra?.terminal ?? (await recallTerminal(req.headers.authorization)),
   }),
   healthCheckEndpoint: '/readyz',
   logging: false,
