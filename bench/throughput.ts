@@ -1,5 +1,6 @@
-// Analyses a second on the cluster profile, beside a loop that does the least that one can take.
+// Analyses a second on the cluster profile, beside a bare loop.
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../test/chaos/waiting.ts';
 import { interleave } from './support/compare.ts';
 import { cpuOf, round } from './support/measure.ts';
@@ -7,7 +8,19 @@ import { startProcess } from './support/server.ts';
 import { startSite } from './support/site.ts';
 
 const PATIENTS = 5000;
+/** Time for Wardbell to renew its leases and links. */
+const THAW_MS = 3000;
 const SERVERS = ['Wardbell', 'bare loop'];
+
+/** `work` must bring the analyzer's count of calls to `calls`. */
+async function timed({ analyzer }, servers, calls, work) {
+  const cpu = () => servers.reduce((sum, { pid }) => sum + cpuOf(pid), 0);
+  const [start, before] = [performance.now(), cpu()];
+  await work();
+  const seconds = (performance.now() - start) / 1000;
+  if (analyzer.calls !== calls) throw new Error(`${analyzer.calls} calls, not ${calls}`);
+  return { rate: PATIENTS / seconds, cpu: (cpu() - before) / PATIENTS };
+}
 
 export async function throughput({ runs, instances }) {
   const rows = [];
@@ -19,21 +32,25 @@ export async function throughput({ runs, instances }) {
       join(import.meta.dirname, 'peers/bare-loop.ts'),
     ]);
 
-    async function measure(name) {
-      const cpu = () =>
-        (name === 'Wardbell' ? site.servers : [bare]).reduce((sum, { pid }) => sum + cpuOf(pid), 0);
-      const calls = site.analyzer.calls + PATIENTS;
-      // Wardbell's time runs from the rows' commit in the source, and includes finding, storing and scoring them.
-      if (name === 'Wardbell') await site.chartEveryone();
-      const [start, before] = [performance.now(), cpu()];
-      if (name === 'Wardbell') {
+    /** Wardbell's time runs from the rows' commit in the source, and includes finding, storing and scoring them. */
+    async function runWardbell(calls) {
+      await site.chartEveryone();
+      return timed(site, site.servers, calls, async () => {
         await until('every call', () => site.analyzer.calls === calls, { everyMs: 20 });
         await site.untilIdle();
-      } else await fetch(`${bare.url}/${PATIENTS}`, { method: 'POST' });
-      const seconds = (performance.now() - start) / 1000;
-      if (site.analyzer.calls !== calls) throw new Error(`${name} made a wrong number of calls`);
-      return { rate: PATIENTS / seconds, cpu: (cpu() - before) / PATIENTS };
+      });
     }
+    /** Wardbell is frozen meanwhile, since its polling would take the cores and the database from the loop. */
+    async function runBare(calls) {
+      for (const { pid } of site.servers) process.kill(pid, 'SIGSTOP');
+      try {
+        return await timed(site, [bare], calls, () => fetch(`${bare.url}/${PATIENTS}`, { method: 'POST' }));
+      } finally {
+        for (const { pid } of site.servers) process.kill(pid, 'SIGCONT');
+        await sleep(THAW_MS);
+      }
+    }
+    const measure = (name) => (name === 'Wardbell' ? runWardbell : runBare)(site.analyzer.calls + PATIENTS);
     // A first round warms both up.
     await interleave(SERVERS, 1, measure);
     const figures = await interleave(SERVERS, runs, measure);

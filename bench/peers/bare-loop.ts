@@ -1,4 +1,4 @@
-// The least that an analysis can cost on these servers: insert, confirmed publish, consume, HTTP call, commit.
+// The bare steps of an analysis, with nothing batched: insert, confirmed publish, consume, HTTP call, commit.
 // POST /COUNT does that many, and answers when all are done.
 import { createServer } from 'node:http';
 import { connect } from 'amqplib';
