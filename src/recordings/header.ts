@@ -2,7 +2,7 @@
 import Papa from 'papaparse';
 import { parseNumber, plainName, vitalCode } from '../analyzers/rules/values.ts';
 import { RowError, type ReadOptions } from './options.ts';
-import { isTimeName } from './times.ts';
+import { countsTime, isTimeName } from './times.ts';
 
 /** What a column, or a long table's parameter, holds. */
 export type Meaning =
@@ -17,6 +17,8 @@ export interface Header {
   names: string[];
   /** One column, or a date's and a clock's. */
   time: number[];
+  /** The name of a further column that may hold part of the time, as `Hour` does beside `Day`. */
+  otherTime: string | undefined;
   patient: number | undefined;
   /** A name or a bed. It can show that there are several patients, but is no key to them. */
   person: number | undefined;
@@ -104,10 +106,13 @@ function headerOf(cells: string[], row: number, delimiter: string, options: Read
   if (vitalColumns({ long, meanings }).length === 0) return undefined;
 
   const time = timeColumns(names, options);
+  const otherTime = options.timeColumn
+    ? undefined
+    : names.find((text, index) => !time.includes(index) && countsTime(text));
   const patient = PATIENT.map(column).find((index) => index !== undefined);
   // In a long table, "Name" may be the parameter's.
   const person = column(PERSON) ?? (long ? undefined : column(/^name$/)) ?? column(BED);
-  return { delimiter, row, names, time, patient, person, long, meanings };
+  return { delimiter, row, names, time, otherTime, patient, person, long, meanings };
 }
 
 /** Undefined for a text that is no table of vitals. Titles and notes may stand above the header. */

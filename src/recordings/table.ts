@@ -62,6 +62,13 @@ function rowReader(header: Header, options: ReadOptions): (cells: string[], numb
     if (!/\d/.test(row.text) && !hasVitals(row)) return null;
     const lacksClock = hasVitals(row) && !cells[header.time.at(-1) ?? -1]?.trim();
     if (row.text === '' || lacksClock) throw new RowError(number, 'this row has vitals but no time.');
+    if (header.otherTime && !DATED.test(row.text)) {
+      const cause = `"${header.names[header.time[0] ?? 0]}" and "${header.otherTime}" may each hold part of the time`;
+      throw new RowError(
+        number,
+        `${cause}. Join them in one column, or name a whole one with --time-column.`,
+      );
+    }
     return row;
   };
 }

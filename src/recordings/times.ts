@@ -35,6 +35,10 @@ export function isTimeName(name: string): boolean {
   return TIME_NAME.test(plainName(name)) || (hasUnit && TIME_NAME.test(words.slice(0, -1).join('') || 't'));
 }
 
+/** `Day` or `Time [min]`. A single letter more often stands for a vital. */
+export const countsTime = (name: string): boolean =>
+  name.length > 1 && isTimeName(name) && unitOf(wordsOf(name).at(-1) ?? '') !== undefined;
+
 const CLOCK =
   /(?:^|[\sT,]+)(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?\s*(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?$/i;
 const NAMED_MONTHS = ['d MMM yyyy', 'd MMMM yyyy', 'MMM d yyyy', 'MMMM d yyyy', 'd MMM yy'];

@@ -227,3 +227,10 @@ test.each([
 ])('the %s %s is %s years', (name, cell, years) => {
   expect(read({ 'bed.csv': `Time,HR,${name}\n10:00,150,${cell}\n` })[0].age).toBe(years);
 });
+
+test('a time that may be spread over two columns is refused, unless one is known to be whole', () => {
+  expect(() => readingsIn('Day,Hour,HR\n1,8,70\n1,9,71\n')).toThrow('"Day" and "Hour" may each hold part');
+  expect(() => readingsIn('Day,Time,HR\n1,8:00,70\n3,9:00,71\n')).toThrow('"Time" and "Day" may each');
+  expect(readingsIn('Day,Hour,HR\n1,23,70\n2,25,71\n', { timeColumn: 'Hour' })[1][0]).toBe(7200);
+  expect(readingsIn('Day,Time,HR\n1,2027-01-02 8:00,70\n1,2027-01-02 9:00,71\n')[1][0]).toBe(3600);
+});
