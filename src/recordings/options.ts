@@ -1,7 +1,7 @@
 export const TIME_UNITS = ['ms', 's', 'min', 'h', 'd'] as const;
 export type TimeUnit = (typeof TIME_UNITS)[number];
 
-export const DATE_ORDERS = ['dmy', 'mdy'] as const;
+export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
 
 /** What a file may leave unsaid. */

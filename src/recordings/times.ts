@@ -2,7 +2,7 @@
 import { DateTime, type TokenParser } from 'luxon';
 import { parseNumber, plainName } from '../analyzers/rules/values.ts';
 import { days, hours, minutes, seconds } from '../base/clock.ts';
-import { RowError, type DateOrder, type ReadOptions, type TimeUnit } from './options.ts';
+import { DATE_ORDERS, RowError, type DateOrder, type ReadOptions, type TimeUnit } from './options.ts';
 
 export interface TimeCell {
   row: number;
@@ -49,7 +49,9 @@ const parsersOf = (formats: string[]): TokenParser[] =>
 const DATE_PARSERS: Record<DateOrder, TokenParser[]> = {
   dmy: parsersOf(['d M yyyy', 'd M yy']),
   mdy: parsersOf(['M d yyyy', 'M d yy']),
+  ymd: parsersOf(['yy M d']),
 };
+const FIRST_PART: Record<DateOrder, string> = { dmy: 'day', mdy: 'month', ymd: 'year' };
 
 function parseDate(text: string, order: DateOrder): number {
   const words = text.replace(/[\s,./年月日-]+/g, ' ').trim();
@@ -147,21 +149,26 @@ function parseCalendar(cells: TimeCell[], { dateOrder }: ReadOptions): number[] 
     const midnights = new Map(dates.map((date) => [date, parseDate(date, order)]));
     return parts.map(({ date, clock }) => (midnights.get(date) ?? NaN) + clock);
   };
-  const [dayFirst, monthFirst] = [timesIn(dateOrder ?? 'dmy'), timesIn(dateOrder ?? 'mdy')];
-  const [times, other] = [dayFirst, monthFirst].filter((reading) => !reading.includes(NaN));
+  const tried = (dateOrder ? [dateOrder] : DATE_ORDERS).map((order) => ({ order, times: timesIn(order) }));
+  const possible = tried.filter(({ times }) => !times.includes(NaN));
+  const times = possible[0]?.times;
   if (!times) {
-    const cell = cells[Math.max(dayFirst.findIndex(Number.isNaN), monthFirst.findIndex(Number.isNaN))];
+    const cell = cells[Math.max(...tried.map((each) => each.times.findIndex(Number.isNaN)))];
     throw new RowError(
       cell?.row ?? 0,
       `"${cell?.text}" is not a time. Write it as 2027-01-31 14:05, or as 14:05.`,
     );
   }
-  const shift = (index: number): number => (times[index] ?? 0) - ((other ?? times)[index] ?? 0);
-  const doubtful = cells.find((_, index) => shift(index) !== shift(0));
+  const shift = (other: number[], index: number): number => (times[index] ?? 0) - (other[index] ?? 0);
+  const doubtful = cells.find((_, index) =>
+    possible.some((other) => shift(other.times, index) !== shift(other.times, 0)),
+  );
   if (!doubtful) return times;
+  const firsts = possible.map(({ order }) => FIRST_PART[order]).join(' or its ');
+  const orders = possible.map(({ order }) => order).join(' or ');
   throw new RowError(
     doubtful.row,
-    `"${doubtful.text}" may have its day or its month first. Add --date-order dmy or mdy.`,
+    `"${doubtful.text}" may have its ${firsts} first. Add --date-order ${orders}.`,
   );
 }
 

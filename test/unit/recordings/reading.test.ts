@@ -234,3 +234,9 @@ test('a time that may be spread over two columns is refused, unless one is known
   expect(readingsIn('Day,Hour,HR\n1,23,70\n2,25,71\n', { timeColumn: 'Hour' })[1][0]).toBe(7200);
   expect(readingsIn('Day,Time,HR\n1,2027-01-02 8:00,70\n1,2027-01-02 9:00,71\n')[1][0]).toBe(3600);
 });
+
+test('a date that may begin with a short year is refused until its order is given', () => {
+  const content = 'Time,HR\n27-01-13 10:00,70\n27-01-14 10:00,71\n';
+  expect(() => readingsIn(content)).toThrow('its day or its year first. Add --date-order dmy or ymd');
+  expect(readingsIn(content, { dateOrder: 'ymd' })[1][0]).toBe(86_400);
+});
