@@ -1,6 +1,7 @@
 // Turns the text of a delimited table, wide or long, into recordings.
 import Papa from 'papaparse';
 import { plainName } from '../analyzers/rules/values.ts';
+import { days } from '../base/clock.ts';
 import { findHeader, meaningOf, type Header, type Meaning } from './header.ts';
 import { RowError, type ReadOptions } from './options.ts';
 import { spanOf, type Recording } from './recording.ts';
@@ -15,6 +16,7 @@ export interface Table {
   hasLabel: boolean;
 }
 
+const MAX_GAP_DAYS = 30;
 const BARE_TIME = /^\d[\d\s:.,/+TZ-]*$/;
 /** A timestamp needs no date from the column beside it. */
 const DATED = /\d[\sT]+\d+:\d/;
@@ -103,11 +105,22 @@ function rowsByPatient(text: string, header: Header, options: ReadOptions): Map<
   return patients;
 }
 
+/** One mistyped year would count as years in care. `timed` is oldest first. */
+function refuseGap(timed: { row: Row; time: number }[]): void {
+  const index = timed.findIndex(({ time }, at) => time - (timed[at - 1]?.time ?? time) > days(MAX_GAP_DAYS));
+  const [before, after] = [timed[index - 1]?.row, timed[index]?.row];
+  if (!before || !after) return;
+  const [stray, nearest] = index < timed.length / 2 ? [before, after] : [after, before];
+  const cause = `"${stray.text}" is over ${MAX_GAP_DAYS} days from "${nearest.text}" in row ${nearest.row}, with nothing between`;
+  throw new RowError(stray.row, `${cause}. Correct the time, or tell stays apart with a "Stay ID" column.`);
+}
+
 function recordingOf(rows: Row[], header: Header, options: ReadOptions): Unnamed {
   const times = parseTimes(rows, header.names[header.time.at(-1) ?? 0] ?? '', options);
   const timed = rows
     .map((row, index) => ({ row, time: times[index] ?? 0 }))
     .toSorted((a, b) => a.time - b.time);
+  refuseGap(timed);
   const readings = header.long
     ? [...Map.groupBy(timed, ({ time }) => time)].map(([time, group]) =>
         readingOf(

@@ -240,3 +240,8 @@ test('a date that may begin with a short year is refused until its order is give
   expect(() => readingsIn(content)).toThrow('its day or its year first. Add --date-order dmy or ymd');
   expect(readingsIn(content, { dateOrder: 'ymd' })[1][0]).toBe(86_400);
 });
+
+test.each(['2072', '2026'])('the mistyped year %s is refused in its own row', (year) => {
+  const content = `Time,HR\n2027-01-02 08:00,70\n${year}-01-02 09:00,71\n2027-01-02 10:00,72\n`;
+  expect(() => readingsIn(content)).toThrow(`bed.csv:3: "${year}-01-02 09:00" is over 30 days from`);
+});
