@@ -29,6 +29,13 @@ function isNote(cells: string[], time: string): boolean {
   return second === undefined || time.startsWith('#') || (FOOTER.test(first) && !/\d/.test(time));
 }
 
+/** Even an empty cell too many may have been pushed there by an unquoted `36,8`. */
+function overflows(cells: string[], { names, delimiter }: Header): boolean {
+  if (cells.length <= names.length) return false;
+  const maySplitNumber = delimiter === ',' && /(^|,)\s*-?\d+,\d/.test(cells.join());
+  return maySplitNumber || cells.slice(names.length).some((cell) => cell.trim());
+}
+
 const namesOf = (cells: string[]): string => cells.map(plainName).join().replace(/,+$/, '');
 
 function rowReader(header: Header, options: ReadOptions): (cells: string[], number: number) => Row | null {
@@ -49,8 +56,9 @@ function rowReader(header: Header, options: ReadOptions): (cells: string[], numb
         'this header has other columns than the first. Give each table its own file.',
       );
     }
-    if (cells.slice(header.names.length).some((cell) => cell.trim())) {
-      throw new RowError(number, 'this row has more cells than the header. Put decimal commas in quotes.');
+    if (overflows(cells, header)) {
+      const remedy = 'Put decimal commas in quotes, or end the header with the same separators as the rows';
+      throw new RowError(number, `this row has more cells than the header. ${remedy}.`);
     }
     for (const [column, meaning] of header.meanings) takeCell(row, meaning, cells[column]);
     if (header.long) {

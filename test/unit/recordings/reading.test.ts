@@ -245,3 +245,11 @@ test.each(['2072', '2026'])('the mistyped year %s is refused in its own row', (y
   const content = `Time,HR\n2027-01-02 08:00,70\n${year}-01-02 09:00,71\n2027-01-02 10:00,72\n`;
   expect(() => readingsIn(content)).toThrow(`bed.csv:3: "${year}-01-02 09:00" is over 30 days from`);
 });
+
+test('an unquoted decimal comma is refused even if the last column is empty', () => {
+  expect(() => readingsIn('Time,Temp,HR,Note\n10:00,36,8,72,\n')).toThrow(
+    'bed.csv:2: this row has more cells',
+  );
+  for (const content of ['Time,Temp,HR\n10:00,36.8,72,\n', 'Time;Temp;HR\n10:00;36,8;72;\n'])
+    expect(readingsIn(content)).toEqual([[0, { temp: 36.8, hr: 72 }]]);
+});
