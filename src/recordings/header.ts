@@ -115,6 +115,18 @@ function headerOf(cells: string[], row: number, delimiter: string, options: Read
   return { delimiter, row, names, time, otherTime, patient, person, long, meanings };
 }
 
+/** A row of units under the header, known by having no time, says what brackets after the names would. */
+function withUnits(header: Header, rows: string[][], options: ReadOptions): Header {
+  const units = rows.slice(header.row + 1).find((cells) => cells.some((cell) => cell.trim()));
+  if (!units || header.time.some((column) => /\d/.test(units[column]?.normalize('NFKC') ?? '')))
+    return header;
+  const meanings = header.meanings.map(([column, meaning]): [number, Meaning] => [
+    column,
+    meaningOf(`${header.names[column]} [${units[column] ?? ''}]`, options) ?? meaning,
+  ]);
+  return { ...header, meanings };
+}
+
 /** Undefined for a text that is no table of vitals. Titles and notes may stand above the header. */
 export function findHeader(text: string, options: ReadOptions): Header | undefined {
   const top = text.slice(0, SEARCHED.characters);
@@ -132,7 +144,7 @@ export function findHeader(text: string, options: ReadOptions): Header | undefin
         .some((cells) => vitalColumns(header).some((index) => parseNumber(cells[index]) !== undefined));
     const timed = headers.filter(({ time }) => time.length > 0);
     const header = timed.find((each, index) => hasNumbers(each, timed[index + 1]?.row)) ?? timed[0];
-    if (header) return header;
+    if (header) return withUnits(header, rows, options);
     timeless ??= headers.find((each) => hasNumbers(each));
   }
   if (!timeless) return undefined;

@@ -46,6 +46,8 @@ describe('the same readings are found in', () => {
       'two columns for one vital that do not conflict':
         'minutes,HR,Temp (oral),Temp (ear),Temp (°F)\n0,72,36.8,,98.24\n10,,,37.25,\n20,118,,,\n',
       'units after the names': 'time_s,HR bpm,temp_f\n0,72,98.24\n600,,99.05\n1200,118,\n',
+      'Fahrenheit in a row of units': 'minutes,HR,Temp\nmin,bpm,°F\n0,72,98.24\n10,,99.05\n20,118,\n',
+      'Fahrenheit alone under the header': 'minutes,HR,Temp\n\n,,(deg F)\n0,72,98.24\n10,,99.05\n20,118,\n',
       'Fahrenheit in the cells': 'minutes,HR,Temp\n0,72,98.24 F\n10,,99.05°F\n20,118,\n',
       'Fahrenheit in a column of units':
         'minutes,Item,Value,Unit\n0,HR,72,bpm\n0,Temp,36.8,°C\n10,Temp,99.05,°F\n20,HR,118,bpm\n',
