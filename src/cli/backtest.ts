@@ -55,6 +55,19 @@ async function print(result: Backtest, json: boolean): Promise<void> {
   console.log(`${headlineOf(result).replace(' Values', '\nValues')}\n${table.toString()}`);
 }
 
+const UNREAD_SHOWN = { names: 20, characters: 30 };
+
+/** A vital under an unknown name would otherwise pass for one that never rang. */
+function reportUnread(names: string[], json: boolean): void {
+  if (names.length === 0) return;
+  const shown = names
+    .slice(0, UNREAD_SHOWN.names)
+    .map((name) => name.replaceAll(/[\s\p{C}]+/gu, ' ').slice(0, UNREAD_SHOWN.characters));
+  const more = names.length > shown.length ? ` and ${names.length - shown.length} more` : '';
+  const write = json ? console.error : console.log;
+  write(`Columns or parameters not read: ${shown.join(', ')}${more}.`);
+}
+
 async function writeReport(result: Backtest, file: string): Promise<void> {
   const { reportOf } = await import('../recordings/backtest/report.ts');
   const page = reportOf(result);
@@ -95,13 +108,21 @@ async function backtest(paths: string[], options: Options): Promise<void> {
   ];
 
   const skipped: string[] = [];
+  const unread = new Set<string>();
   const result = runBacktest(
-    recordings ?? readRecordings(paths, options, (path) => skipped.push(path)),
+    recordings ??
+      readRecordings(
+        paths,
+        options,
+        (path) => skipped.push(path),
+        (name) => unread.add(name),
+      ),
     [chosen, ...others],
     { acknowledgeSeconds, onsetHours, horizonHours },
   );
   reportSkipped(skipped);
   await print(result, options.json ?? false);
+  reportUnread([...unread], options.json ?? false);
   if (options.report) await writeReport(result, options.report);
 }
 

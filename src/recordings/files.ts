@@ -34,11 +34,13 @@ function readFile(path: string, options: ReadOptions): Table | undefined {
 /**
  * Reads files, and the tables in folders, one at a time. A file holds one patient unless it has a patient column.
  * Data sets come with notes and outcome lists: such files go to `onSkip`.
+ * The names of the columns and parameters that a table holds in vain go to `onUnread`.
  */
 export function* readRecordings(
   paths: string[],
   options: ReadOptions,
   onSkip: (path: string) => void,
+  onUnread: (name: string) => void = () => {},
 ): Generator<Recording> {
   if (options.encoding && !normalizeEncoding(options.encoding)) {
     throw new UsageError(`"${options.encoding}" is not an encoding. Try utf-8, gbk or windows-1252.`);
@@ -49,6 +51,7 @@ export function* readRecordings(
   for (const path of files.values()) {
     const table = readFile(path, options);
     if (!table?.patients.size) onSkip(path);
+    else for (const name of table.unread) onUnread(name);
     hasLabel ||= table?.hasLabel ?? false;
     for (const [key, recording] of table?.patients ?? []) {
       const name = key || basename(path, extname(path));

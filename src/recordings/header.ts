@@ -81,6 +81,17 @@ function timeColumns(names: string[], { timeColumn }: ReadOptions): number[] {
   return [date, named >= 0 ? named : names.findIndex(isTimeName)].filter((index) => index >= 0);
 }
 
+export function unreadColumns({ names, time, patient, person, long, meanings }: Header): string[] {
+  const read = new Set([
+    ...time,
+    patient,
+    person,
+    ...Object.values(long ?? {}),
+    ...meanings.map(([column]) => column),
+  ]);
+  return names.filter((_, column) => !read.has(column));
+}
+
 function vitalColumns({ long, meanings }: Pick<Header, 'long' | 'meanings'>): number[] {
   if (long) return [long.value];
   return meanings.filter(([, { kind }]) => kind === 'vital' || kind === 'pressures').map(([index]) => index);

@@ -2,7 +2,7 @@
 import Papa from 'papaparse';
 import { plainName } from '../analyzers/rules/values.ts';
 import { days } from '../base/clock.ts';
-import { findHeader, meaningOf, type Header, type Meaning } from './header.ts';
+import { findHeader, meaningOf, unreadColumns, type Header, type Meaning } from './header.ts';
 import { RowError, type ReadOptions } from './options.ts';
 import { spanOf, type Recording } from './recording.ts';
 import { hasVitals, readingOf, takeCell, type Row } from './row.ts';
@@ -14,6 +14,8 @@ export interface Table {
   /** By the patient column's text, which is empty if there is none. */
   patients: Map<string, Unnamed>;
   hasLabel: boolean;
+  /** The names of the columns, and of a long table's parameters, that mean nothing to the rules. */
+  unread: string[];
 }
 
 const MAX_GAP_DAYS = 30;
@@ -38,7 +40,11 @@ function overflows(cells: string[], { names, delimiter }: Header): boolean {
 
 const namesOf = (cells: string[]): string => cells.map(plainName).join().replace(/,+$/, '');
 
-function rowReader(header: Header, options: ReadOptions): (cells: string[], number: number) => Row | null {
+function rowReader(
+  header: Header,
+  options: ReadOptions,
+  unread: Set<string>,
+): (cells: string[], number: number) => Row | null {
   const parameters = new Map<string, Meaning | undefined>();
   const timeOf = (cells: string[]): string => {
     const [first = '', clock = ''] = header.time.map((column) => cells[column]?.trim().normalize('NFKC'));
@@ -66,6 +72,7 @@ function rowReader(header: Header, options: ReadOptions): (cells: string[], numb
       if (!parameters.has(name)) parameters.set(name, meaningOf(name, options));
       const meaning = parameters.get(name);
       if (meaning) takeCell(row, meaning, cells[header.long.value]);
+      else if (/\d/.test(row.text)) unread.add(cells[header.long.name]?.trim() ?? '');
       row.parameter = name;
     }
     // A row of units, for one.
@@ -83,8 +90,13 @@ function rowReader(header: Header, options: ReadOptions): (cells: string[], numb
   };
 }
 
-function rowsByPatient(text: string, header: Header, options: ReadOptions): Map<string, Row[]> {
-  const readRow = rowReader(header, options);
+function rowsByPatient(
+  text: string,
+  header: Header,
+  options: ReadOptions,
+  unread: Set<string>,
+): Map<string, Row[]> {
+  const readRow = rowReader(header, options, unread);
   const patients = new Map<string, Row[]>();
   let number = 0;
   let patient = '';
@@ -153,11 +165,13 @@ export function readTable(saved: string, options: ReadOptions): Table | undefine
   const text = saved.replace(/\r\n?/g, '\n');
   const header = findHeader(text, options);
   if (!header) return undefined;
-  const patients = [...rowsByPatient(text, header, options)];
+  const unread = new Set(unreadColumns(header));
+  const patients = [...rowsByPatient(text, header, options, unread)];
   return {
     patients: new Map(patients.map(([patient, rows]) => [patient, recordingOf(rows, header, options)])),
     hasLabel:
       header.meanings.some(([, { kind }]) => kind === 'label') ||
       patients.some(([, rows]) => rows.some(({ label }) => label !== undefined)),
+    unread: [...unread].filter(Boolean),
   };
 }

@@ -92,6 +92,16 @@ test.concurrent(
   },
 );
 
+test.concurrent('the backtest names the columns and parameters that it did not read', async ({ expect }) => {
+  const cwd = folderWithRecording();
+  writeFileSync(join(cwd, 'beds/chart.csv'), 'MRN,Time,SpO2,T,P,R,\n7,10:00,97,36.8,72,16,\n');
+  writeFileSync(join(cwd, 'beds/long.csv'), 'Time,Item,Value,Nurse\n10:00,HR,70,Ann\n10:00,pH,7.4,Ann\n');
+
+  const { stdout } = await wardbell(['backtest', 'beds', '--no-report'], { cwd });
+
+  expect(stdout).toContain('Columns or parameters not read: Sepsis, T, P, R, Nurse, pH.');
+});
+
 test.concurrent.for([
   [
     'lines:\n  ICU:\n    source: { url: "sqlite:a", timeZone: UTC, patients: SELECT 1, vitals: SELECT 1 }\n    settings: { pollSecond: 1 }',
