@@ -5,7 +5,7 @@ import { rulesSchema } from '../../config/rules.ts';
 import { settingsSchema } from '../../config/settings.ts';
 import type { Variant } from './replay.ts';
 
-/** The others concern polling and the AI, neither of which a backtest has. */
+/** The others concern polling, the AI and terminals, none of which a backtest has. */
 const SETTINGS = ['calmSeconds', 'ringLevel', 'escalateSeconds', 'remindSeconds', 'noDataSeconds'];
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
@@ -25,9 +25,10 @@ function applyChange(variant: Variant, change: string): void {
   const [, key = '', text = ''] = /^\s*([\w.-]+)\s*=(.+)$/.exec(change) ?? [];
   if (!key) throw new UsageError(`"${change}" must be NAME=VALUE, such as calmSeconds=14400.`);
   const isRule = key.startsWith('rules.');
-  if (!isRule && !Object.hasOwn(variant.settings, key)) {
+  if (!isRule && !SETTINGS.includes(key)) {
+    const cause = Object.hasOwn(variant.settings, key) ? 'has no effect on a backtest' : 'is not a setting';
     throw new UsageError(
-      `${key} is not a setting. Try ${SETTINGS.join(', ')}, or rules.KEY such as rules.news2High.`,
+      `${key} ${cause}. Try ${SETTINGS.join(', ')}, or rules.KEY such as rules.news2High.`,
     );
   }
   const path = isRule ? key.split('.') : ['settings', key];
