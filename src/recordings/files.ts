@@ -7,7 +7,7 @@ import type { Recording } from './recording.ts';
 import { readTable, type Table } from './table.ts';
 
 const TABLE_ENDING = /\.(csv|tsv|psv|tab|txt)$/i;
-const MAX_MEGABYTES = 200;
+const MAX_MEGABYTES = 50;
 
 function filesIn(path: string): string[] {
   const found = statSync(path, { throwIfNoEntry: false });
@@ -22,7 +22,7 @@ function filesIn(path: string): string[] {
 function readFile(path: string, options: ReadOptions): Table | undefined {
   try {
     if (statSync(path).size > MAX_MEGABYTES * 2 ** 20) {
-      throw new UsageError(`${path} is over ${MAX_MEGABYTES} MB. Split it by patient.`);
+      throw new UsageError(`${path} is over ${MAX_MEGABYTES} MB. Split it by patient or by date.`);
     }
     return readTable(legacyHookDecode(readFileSync(path), options.encoding), options);
   } catch (error) {

@@ -7,7 +7,8 @@ import type { TimeCell } from './times.ts';
 
 export interface Row extends TimeCell {
   values: VitalValues;
-  cuff: VitalValues;
+  /** Absent until a cuff gives a value: a file may hold millions of rows. */
+  cuff?: VitalValues;
   age?: number;
   profile?: string;
   label?: boolean;
@@ -23,7 +24,7 @@ const misfit = (row: number, text: string, what: string, remedy: string): RowErr
   new RowError(row, `"${text.slice(0, 40)}" is not ${what}. Write ${remedy}, or leave it empty.`);
 
 export const hasVitals = ({ values, cuff }: Row): boolean =>
-  Object.keys(values).length + Object.keys(cuff).length > 0;
+  Object.keys(values).length + Object.keys(cuff ?? {}).length > 0;
 
 function readVital(code: string, text: string, row: number, fahrenheit = false): number | undefined {
   const value = parseTypedVital(code, text, fahrenheit);
@@ -51,12 +52,13 @@ const ROUNDING = 0.1;
 
 /** A column of alarm limits, say, can be named like the vital beside it. */
 function take(row: Row, source: 'values' | 'cuff', code: string, value: number | undefined): void {
-  const earlier = row[source][code];
+  const values = (row[source] ??= {});
+  const earlier = values[code];
   if (value && earlier && Math.abs(value - earlier) > ROUNDING) {
     const cause = `two columns give ${code}, as ${earlier} and ${value}`;
     throw new RowError(row.row, `${cause}. Rename the one that is not to be read.`);
   }
-  offer(row[source], code, value);
+  offer(values, code, value);
 }
 
 export function takeCell(row: Row, meaning: Meaning, cell = ''): void {
@@ -88,8 +90,10 @@ export function takeCell(row: Row, meaning: Meaning, cell = ''): void {
 
 /** Joins the rows of one time. An arterial line is believed over a cuff. */
 export function readingOf(time: number, rows: Row[]): Reading {
+  const [first] = rows;
+  if (first && rows.length === 1 && !first.cuff) return { time, values: first.values };
   const values: VitalValues = {};
-  for (const source of [...rows.map((row) => row.cuff), ...rows.map((row) => row.values)]) {
+  for (const source of [...rows.map((row) => row.cuff ?? {}), ...rows.map((row) => row.values)]) {
     for (const [code, value] of Object.entries(source)) offer(values, code, value);
   }
   return { time, values };

@@ -18,6 +18,8 @@ export interface Table {
   unread: string[];
 }
 
+/** Memory follows the rows more than the bytes. This many are read and replayed within 2 GB. */
+const MAX_ROWS = 1_000_000;
 const MAX_GAP_DAYS = 30;
 const BARE_TIME = /^\d[\d\s:.,/+TZ-]*$/;
 /** A timestamp needs no date from the column beside it. */
@@ -53,7 +55,7 @@ function rowReader(
   const heading = timeOf(header.names);
 
   return (cells, number) => {
-    const row: Row = { row: number, text: timeOf(cells), values: {}, cuff: {} };
+    const row: Row = { row: number, text: timeOf(cells), values: {} };
     if (isNote(cells, row.text)) return null;
     if (row.text === heading) {
       if (namesOf(cells) === namesOf(header.names)) return null;
@@ -99,6 +101,7 @@ function rowsByPatient(
   const readRow = rowReader(header, options, unread);
   const patients = new Map<string, Row[]>();
   let number = 0;
+  let kept = 0;
   let patient = '';
   let person = '';
   const refuseAnother = (cells: string[], row: number): void => {
@@ -116,6 +119,11 @@ function rowsByPatient(
     const named = cells[header.patient ?? -1]?.trim();
     if (named && (row || !(FOOTER.test(named) || header.names.includes(named)))) patient = named;
     if (!row) return;
+    if (++kept > MAX_ROWS)
+      throw new RowError(
+        number,
+        `this file has over ${MAX_ROWS.toLocaleString('en')} rows. Split it by patient or by date.`,
+      );
     if (header.patient === undefined) refuseAnother(cells, number);
     const rows = patients.get(patient) ?? [];
     patients.set(patient, rows);

@@ -255,3 +255,10 @@ test('an unquoted decimal comma is refused even if the last column is empty', ()
   for (const content of ['Time,Temp,HR\n10:00,36.8,72,\n', 'Time;Temp;HR\n10:00;36,8;72;\n'])
     expect(readingsIn(content)).toEqual([[0, { temp: 36.8, hr: 72 }]]);
 });
+
+test('a file that would take too much memory is refused', { timeout: 60_000 }, () => {
+  expect(() => readingsIn(Buffer.alloc(51 * 2 ** 20))).toThrow('is over 50 MB. Split it');
+  expect(() => readingsIn(`seconds,HR\n${'1,70\n'.repeat(1_000_001)}`)).toThrow(
+    'over 1,000,000 rows. Split it',
+  );
+});
