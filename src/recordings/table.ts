@@ -33,10 +33,13 @@ function isNote(cells: string[], time: string): boolean {
   return second === undefined || time.startsWith('#') || (FOOTER.test(first) && !/\d/.test(time));
 }
 
-/** Even an empty cell too many may have been pushed there by an unquoted `36,8`. */
-function overflows(cells: string[], { names, delimiter }: Header): boolean {
-  if (cells.length <= names.length) return false;
-  const maySplitNumber = delimiter === ',' && /(^|,)\s*-?\d+,\d/.test(cells.join());
+/**
+ * Some exports end every row with a comma. But an empty cell too many may also have been pushed there by an
+ * unquoted `36,8`. `widths` are those of the rows so far.
+ */
+function overflows(cells: string[], { names, delimiter }: Header, widths: Set<number>): boolean {
+  if (Math.max(...widths) <= names.length) return false;
+  const maySplitNumber = delimiter === ',' && (widths.size > 1 || /(^|,)\s*-?\d+,\d(,|$)/.test(cells.join()));
   return maySplitNumber || cells.slice(names.length).some((cell) => cell.trim());
 }
 
@@ -48,6 +51,7 @@ function rowReader(
   unread: Set<string>,
 ): (cells: string[], number: number) => Row | null {
   const parameters = new Map<string, Meaning | undefined>();
+  const widths = new Set<number>();
   const timeOf = (cells: string[]): string => {
     const [first = '', clock = ''] = header.time.map((column) => cells[column]?.trim().normalize('NFKC'));
     return DATED.test(clock) ? clock : `${first} ${clock}`.trim();
@@ -64,9 +68,12 @@ function rowReader(
         'this header has other columns than the first. Give each table its own file.',
       );
     }
-    if (overflows(cells, header)) {
+    if (overflows(cells, header, widths.add(cells.length))) {
       const remedy = 'Put decimal commas in quotes, or end the header with the same separators as the rows';
-      throw new RowError(number, `this row has more cells than the header. ${remedy}.`);
+      throw new RowError(
+        number,
+        `this row has more cells than the header, or an earlier one has. ${remedy}.`,
+      );
     }
     for (const [column, meaning] of header.meanings) takeCell(row, meaning, cells[column]);
     if (header.long) {

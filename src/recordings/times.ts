@@ -133,6 +133,10 @@ function unwrapClocks(cells: TimeCell[], clocks: number[]): number[] {
   );
 }
 
+/** As the next day does, if the day is taken for the year. */
+const leapsAYear = (times: number[]): boolean =>
+  times.some((time, index) => Math.abs(time - (times[index - 1] ?? time)) > days(360));
+
 function parseCalendar(cells: TimeCell[], { dateOrder }: ReadOptions): number[] {
   const parts = cells.map(({ text }) => splitClock(text));
   if (parts[0]?.date === '') {
@@ -150,7 +154,9 @@ function parseCalendar(cells: TimeCell[], { dateOrder }: ReadOptions): number[] 
     return parts.map(({ date, clock }) => (midnights.get(date) ?? NaN) + clock);
   };
   const tried = (dateOrder ? [dateOrder] : DATE_ORDERS).map((order) => ({ order, times: timesIn(order) }));
-  const possible = tried.filter(({ times }) => !times.includes(NaN));
+  const valid = tried.filter(({ times }) => !times.includes(NaN));
+  const likely = valid.filter(({ times }) => !leapsAYear(times));
+  const possible = likely.length > 0 ? likely : valid;
   const times = possible[0]?.times;
   if (!times) {
     const cell = cells[Math.max(...tried.map((each) => each.times.findIndex(Number.isNaN)))];

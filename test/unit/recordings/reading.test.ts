@@ -237,10 +237,15 @@ test('a time that may be spread over two columns is refused, unless one is known
   expect(readingsIn('Day,Time,HR\n1,2027-01-02 8:00,70\n1,2027-01-02 9:00,71\n')[1][0]).toBe(3600);
 });
 
-test('a date that may begin with a short year is refused until its order is given', () => {
-  const content = 'Time,HR\n27-01-13 10:00,70\n27-01-14 10:00,71\n';
-  expect(() => readingsIn(content)).toThrow('its day or its year first. Add --date-order dmy or ymd');
-  expect(readingsIn(content, { dateOrder: 'ymd' })[1][0]).toBe(86_400);
+test('a short year is told from the day by the next date, or by the order that is given', () => {
+  for (const [first, next] of [
+    ['27-01-13', '27-01-14'],
+    ['13/01/27', '14/01/27'],
+  ])
+    expect(readingsIn(`Time,HR\n${first} 10:00,70\n${next} 10:00,71\n`)[1][0]).toBe(86_400);
+  expect(readingsIn('Time,HR\n27-01-13 10:00,70\n27-01-14 10:00,71\n', { dateOrder: 'ymd' })[1][0]).toBe(
+    86_400,
+  );
 });
 
 test.each(['2072', '2026'])('the mistyped year %s is refused in its own row', (year) => {
@@ -252,6 +257,8 @@ test('an unquoted decimal comma is refused even if the last column is empty', ()
   expect(() => readingsIn('Time,Temp,HR,Note\n10:00,36,8,72,\n')).toThrow(
     'bed.csv:2: this row has more cells',
   );
+  expect(() => readingsIn('Time,Temp,HR,Note\n10:00,36,85,72,\n11:00,37,72,\n')).toThrow('more cells');
+  expect(readingsIn('Time,HR,SpO2\n10:00,72,98,\n11:00,74,97,\n')).toHaveLength(2);
   for (const content of ['Time,Temp,HR\n10:00,36.8,72,\n', 'Time;Temp;HR\n10:00;36,8;72;\n'])
     expect(readingsIn(content)).toEqual([[0, { temp: 36.8, hr: 72 }]]);
 });
