@@ -1,7 +1,8 @@
-// A notice travels and is held as a message: a label that says where it goes, and then its JSON on a line of its
+// A notice travels and is held as a message: a label that says where it goes, and then its values on a line of its
 // own. Only a notice that somebody here wants is parsed.
 import type { Place } from '../access/scope.ts';
 import type { Notice } from '../alerts/notice.ts';
+import { pack } from './packing.ts';
 
 export interface Label extends Place, Pick<Notice, 'seq' | 'alertId' | 'shadow' | 'recipientIds'> {
   /** Whether terminals go on showing its alert. */
@@ -38,7 +39,7 @@ export function labelOf(notice: Notice): Label {
 export function messageOf(notice: Notice): string {
   const { seq, line, alertId, wardCode, roomId, recipientIds, shadow, shows } = labelOf(notice);
   const packed: PackedLabel = [seq, line, alertId, wardCode, roomId, recipientIds, shadow, shows];
-  return `${JSON.stringify(packed)}\n${JSON.stringify(notice)}`;
+  return `${JSON.stringify(packed)}\n${JSON.stringify(pack(notice))}`;
 }
 
 export function readLabel(text: string): Label {

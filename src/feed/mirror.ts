@@ -6,6 +6,8 @@ import { type Label, labelOf, messageOf, seqOf } from './message.ts';
 import { Ring, RING_SIZE } from './ring.ts';
 import { Slot } from './slot.ts';
 
+/** The line's first subscriber waits for these. */
+const LOADED_AT_START = RING_SIZE / 2;
 const REPAIR_PAGE = 500;
 /** The bus has nothing more to bring once it has been quiet for this long. */
 const QUIET_MS = 10;
@@ -134,7 +136,7 @@ export class Mirror {
     this.#forgetAfter(0);
     const { headSeq, notices } = await readUnresolved(this.#sql, this.#line);
     const upToHead = allNotices(this.#sql, this.#line).where('seq', '<=', headSeq);
-    for (const notice of await readAfter(upToHead, headSeq - RING_SIZE, RING_SIZE))
+    for (const notice of await readAfter(upToHead, headSeq - LOADED_AT_START, LOADED_AT_START))
       this.#ring.put(notice.seq, bytesOf(notice));
     this.head = headSeq;
     this.shown.clear();

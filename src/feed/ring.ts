@@ -1,7 +1,7 @@
 import { Slot } from './slot.ts';
 
 /** A reconnect from no further back than this is served from memory. */
-export const RING_SIZE = 8000;
+export const RING_SIZE = 16_000;
 
 /** The newest messages of a log, by seq. */
 export class Ring {

@@ -1,5 +1,6 @@
 import type { Notice } from '../alerts/notice.ts';
 import { type Label, readLabel } from './message.ts';
+import { type Packed, unpack } from './packing.ts';
 
 const NEWLINE = 0x0a;
 /** Notices differ a little in length, and the next one should fit too. */
@@ -38,7 +39,7 @@ export class Slot {
   }
 
   readNotice(): Notice {
-    return JSON.parse(this.#bytes.toString('utf8', this.#labelEnd, this.#end)) as Notice;
+    return unpack(JSON.parse(this.#bytes.toString('utf8', this.#labelEnd, this.#end)) as Packed);
   }
 }
 
