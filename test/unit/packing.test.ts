@@ -23,9 +23,9 @@ const notices = plain({
   vitals: fc.array(plain({ code: text, value: fc.integer().map((tenths) => tenths / 10), time })),
 }).map((notice) => ({ ...notice, id: noticeId(notice.productLine, notice.seq) }));
 
-test('a slot gives back the notice that it was last filled with', () => {
+test('a slot gives back the notice that it was last filled with', async () => {
   const slot = new Slot();
-  fc.assert(
+  await fc.assert(
     fc.property(notices, (notice) => {
       const message = Buffer.from(messageOf(notice));
       slot.fill(seqOf(message), message);
