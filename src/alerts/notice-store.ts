@@ -61,7 +61,7 @@ export async function readUnresolved(
     .where('lane.name', '=', line)
     .execute();
   const notices = rows.flatMap(({ body }) => (body === null ? [] : [parseNotice({ body })]));
-  return { headSeq: rows[0]?.headSeq ?? 0, notices: notices.sort((one, other) => one.seq - other.seq) };
+  return { headSeq: rows[0]?.headSeq ?? 0, notices };
 }
 
 export interface NoticeKey {

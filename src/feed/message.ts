@@ -9,7 +9,7 @@ export interface Label extends Place, Pick<Notice, 'seq' | 'alertId' | 'shadow' 
   shows: boolean;
 }
 
-/** It parses in half the time of an object. */
+/** A change to it needs a new number in `noticeChannel`. */
 type PackedLabel = [
   seq: number,
   line: string,

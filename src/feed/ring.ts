@@ -1,6 +1,6 @@
 import { Slot } from './slot.ts';
 
-/** A reconnect from no further back than this is served from memory. */
+/** The furthest back that a reconnect is served from memory. */
 export const RING_SIZE = 16_000;
 
 /** The newest messages of a log, by seq. */
