@@ -14,10 +14,12 @@ import { devicesLane } from './care/devices/lane.ts';
 import { openBus } from './engine/bus.ts';
 import { startListener } from './inputs/hl7/listener.ts';
 import { trafficOf } from './inputs/messages/traffic.ts';
+import { channelsJobName, hasChannels } from './jobs/channels.ts';
 import { allJobs } from './jobs/index.ts';
 import { relayJobName } from './jobs/pipelines.ts';
 import { JobRunner } from './jobs/runner.ts';
 import { judgeJobName } from './jobs/stays.ts';
+import { followTimetable } from './jobs/timetable.ts';
 import { keepBrokenMessage } from './admin/pipelines/broken-messages.ts';
 import { Lanes } from './engine/lanes.ts';
 import { MemoryQueue } from './engine/queues/memory.ts';
@@ -26,8 +28,10 @@ import type { Probes } from './server/health.ts';
 import { type ServerOptions, startServer } from './server/index.ts';
 import { startOfLane, followShadow } from './care/alerts/shadow.ts';
 import { analysisLane } from './care/analysis/lane.ts';
+import { hearOverviews } from './care/judge/overview.ts';
 import { LOG_CHANNEL, openLogs } from './care/log/batch.ts';
 import { challengerLane } from './care/trial/challenger.ts';
+import { noticeChannel } from './notices/notice.ts';
 import { channelLanes } from './outputs/channels/lanes.ts';
 import { startKafkaWorker } from './workers/kafka-worker.ts';
 import { PipelineWorker } from './workers/pipeline-worker.ts';
@@ -134,27 +138,26 @@ async function openDeps(config: Config, clock: Clock, log: Log, atStop: AtStop):
     return openAccess(deps);
   });
   atStop(() => deps.access.close());
+  for (const line of Object.keys(config.lines)) atStop(await hearOverviews(deps, line));
 
-  // Whatever needs the database will report an outage. This just goes on with the last state that it read.
-  const refresher = new Repeater(async () => {
-    await Promise.allSettled([lanes.refresh(), db.checkWrites()]);
-  });
-  const timer = setInterval(() => void refresher.run(), seconds(1));
-  atStop(() => clearInterval(timer));
+  atStop(keepLooking(seconds(1), () => lanes.refresh()));
+  atStop(keepLooking(seconds(3), () => db.checkWrites()));
   return deps;
+}
+
+/** Returns the way to stop. Whatever needs the database will report an outage, so a look that fails says nothing. */
+function keepLooking(everyMs: number, look: () => Promise<unknown>): () => void {
+  const looks = new Repeater(async () => void (await Promise.allSettled([look()])));
+  return followTimetable(
+    () => everyMs,
+    () => void looks.run(),
+  );
 }
 
 function watchFormat({ db }: Deps, atStop: AtStop): Promise<Error> {
   const { promise, resolve } = Promise.withResolvers<Error>();
-  // An outage is reported elsewhere.
-  const look = (): Promise<void> =>
-    findNewerMigration(db).then(
-      (newer) => newer && resolve(newer),
-      () => {},
-    );
-  const looks = new Repeater(look);
-  const timer = setInterval(() => void looks.run(), seconds(2));
-  atStop(() => clearInterval(timer));
+  const look = (): Promise<void> => findNewerMigration(db).then((newer) => newer && resolve(newer));
+  atStop(keepLooking(seconds(3), look));
   return promise;
 }
 
@@ -207,6 +210,8 @@ async function startJobs(deps: Deps, queue: Queue, id: string, atStop: AtStop): 
   atStop(() => runner.stop());
   atStop(await deps.bus.subscribe(OUTBOX_CHANNEL, (lane) => runner.wake(relayJobName(lane.toString()))));
   atStop(await deps.bus.subscribe(LOG_CHANNEL, (line) => runner.wake(judgeJobName(line.toString()))));
+  for (const line of hasChannels(deps.config) ? Object.keys(deps.config.lines) : [])
+    atStop(await deps.bus.subscribe(noticeChannel(line), () => runner.wake(channelsJobName(line))));
   await runner.start();
   return runner;
 }

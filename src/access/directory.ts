@@ -3,6 +3,7 @@ import type { Selectable } from 'kysely';
 import { Repeater } from '../base/repeater.ts';
 import type { Transaction } from '../db/database.ts';
 import { AccessRevision, ApiKey } from '../db/entities/access.ts';
+import { prepared } from '../db/prepared.ts';
 import type { Tables } from '../db/tables.ts';
 import type { Engine } from '../engine/engine.ts';
 import { type Caller, terminalCallerId, UNBOUND } from './caller.ts';
@@ -24,6 +25,8 @@ export interface DirectoryTransaction extends Transaction {
   /** To be set on every terminal and key that the transaction changes. */
   revision: number;
 }
+
+const selectRevision = prepared((sql) => sql.selectFrom('access_revision').select('revision'));
 
 const terminalCaller = ({ id, name, line, wardCode, roomId, unreadAfterSeq }: TerminalRow): Caller => ({
   id: terminalCallerId(id),
@@ -97,10 +100,7 @@ export class Directory {
   async #readChanges(): Promise<void> {
     const { db } = this.#deps;
     try {
-      const { revision } = await db.sql
-        .selectFrom('access_revision')
-        .select('revision')
-        .executeTakeFirstOrThrow();
+      const { revision } = (await selectRevision(db.sql, {})).rows[0]!;
       if (revision !== this.revision) {
         // A counter that went back means a restored database, in which nothing known so far need hold.
         const restored = revision < this.revision;

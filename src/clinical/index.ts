@@ -5,7 +5,7 @@ export { whySilent } from './follow/clinical.ts';
 export { act, after, CLINICAL, isNews, REASONS } from './follow/episode.ts';
 export type { Action, Change, Content, Episode, Reason } from './follow/episode.ts';
 export { follow, wakeAt } from './follow/follow.ts';
-export { judge, type Judgement, judgeWith } from './judge.ts';
+export { isCalm, judge, type Judgement, judgeWith } from './judge.ts';
 export type { Limit, Side } from './limits/limit.ts';
 export { limitsOfProfile, type Mode, type PatientLimit } from './limits/plan.ts';
 export { PROFILES, STEPS } from './limits/tables.ts';
@@ -22,5 +22,6 @@ export {
 } from './queries.ts';
 export { plainNews2, profileOf, rejectedCount, screen, skewOf, unheldLevel } from './queries.ts';
 export { hasProfile, type LimitChange, type Rules } from './rules.ts';
+export { usualSilence } from './troubles.ts';
 export { conclusionOf } from './text/explain.ts';
 export { type Listing, startWatch, take, takeReading, type Watch, type WatchEvent } from './watch.ts';

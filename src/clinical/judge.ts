@@ -162,12 +162,23 @@ export function judgeWith(watch: Watch, answer: Watch['answer'], policy: Policy)
   }
 }
 
+const hasNoFinding = ({ trials, handOver, answer }: Watch): boolean =>
+  trials.open.length === 0 && !handOver && (answer?.conclusion.level ?? 'NONE') === 'NONE';
+
+/** Most patients, most of the time: a judgement would have no finding, and no trouble that opens an alert. */
+export function isCalm(stored: Watch, policy: Policy): boolean {
+  const watch = presentWatch(stored, policy);
+  return (
+    hasNoFinding(watch) &&
+    troublesOf(watch, planFor(watch, policy), policy).every(({ level }) => level === 'NONE')
+  );
+}
+
 export function judge(stored: Watch, policy: Policy): Judgement {
   const watch = presentWatch(stored, policy);
   const judgement = new Judgement(watch, policy);
   const { answer, handOver, left } = watch;
-  if (watch.trials.open.length === 0 && !handOver && (answer?.conclusion.level ?? 'NONE') === 'NONE')
-    return judgement;
+  if (hasNoFinding(watch)) return judgement;
 
   const found: JudgedFinding[] = [];
   for (const trial of watch.trials.open) {

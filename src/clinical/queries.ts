@@ -64,12 +64,12 @@ const MOVES = new Map(
 );
 
 /** How far vitals have moved, in steps: the largest move of any. */
-export function movedBy(then: Vital[], now: Vital[]): number {
+export function movedBy(then: Vital[], { signals }: Watch): number {
   let most = 0;
-  for (const { code, value } of now) {
+  for (const { code, value } of then) {
     const step = MOVES.get(STANDS_IN_FOR.get(code) ?? code);
-    const before = step && then.find((vital) => vital.code === code);
-    if (before) most = Math.max(most, Math.abs(value - before.value) / step);
+    const signal = step && signals.byCode[code];
+    if (signal && !signal.setAside) most = Math.max(most, Math.abs(signal.value - value) / step);
   }
   return most;
 }

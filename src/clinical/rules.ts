@@ -24,6 +24,16 @@ export interface Range {
   zero?: boolean;
 }
 
+export type Ranges = Map<string, Required<Range>>;
+
+export const rangesOf = (ranges: Iterable<[code: string, range: Range]>): Ranges =>
+  new Map(
+    Array.from(ranges, ([code, { min = -Infinity, max = Infinity, zero = true }]) => [
+      code,
+      { min, max, zero },
+    ]),
+  );
+
 export type News2Scale = 'scale1' | 'scale2' | 'off';
 
 export interface ProfileChange {

@@ -17,7 +17,7 @@ const SENSOR_SHOWS = minutes(2);
 const SENSOR_RINGS = minutes(15);
 
 /** Charting slows to the line's usual pace as a patient settles, and that is no fault. */
-function usualSilence({ signals: { pace } }: Watch, { settings, rules, linePace }: Policy): number {
+export function usualSilence({ signals: { pace } }: Watch, { settings, rules, linePace }: Policy): number {
   const gap =
     pace !== null && pace < seconds(rules.continuousSeconds) ? pace : Math.max(pace ?? 0, linePace ?? 0);
   return Math.max(seconds(settings.noDataSeconds), Math.ceil(rules.noDataGaps * gap));

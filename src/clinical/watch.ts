@@ -13,7 +13,7 @@ import { scoreNews2 } from './admit/news2.ts';
 import { carried, channelOf, isIsolated, sampleOf, STANDS_IN_FOR, startSignals } from './admit/signals.ts';
 import type { Signal, Signals } from './admit/signals.ts';
 import { CLINICAL, type Content, contentOf, type Course, type Episode } from './follow/episode.ts';
-import type { Side } from './limits/limit.ts';
+import { byVital, type Side } from './limits/limit.ts';
 import { type Mode, NO_ORDERS, type Orders, ordersAt, ordersEndAt } from './limits/plan.ts';
 import { type PatientLimit, type Plan, planOf } from './limits/plan.ts';
 import {
@@ -108,9 +108,9 @@ function testSignals(
   const { signals, trials } = watch;
   const plan = planFor(watch, policy);
   const test: Take = (vital, value, from) => {
-    const limits = limitsByVital.get(vital);
-    if (limits && mayMatter(trials, limits, value))
-      testSample(trials, limits, sampleOf(vital, value, from, signals, policy), at, policy);
+    const own = limitsByVital.get(vital);
+    if (own && mayMatter(trials, own, value))
+      testSample(trials, own.limits, sampleOf(vital, value, from, signals, policy), at, policy);
   };
   derive(watch.derived, signals, renewed, plan, test);
   for (const signal of renewed) {
@@ -138,13 +138,7 @@ function replan(
   const { signals } = watch;
   const current = Object.values(signals.byCode).filter((it) => carried(it.code, signals, plan.rules) === it);
   const charted = current.filter((signal) => isIsolated(signal, plan.rules));
-  testSignals(
-    watch,
-    charted,
-    Map.groupBy(added, ({ vital }) => vital),
-    at,
-    policy,
-  );
+  testSignals(watch, charted, byVital(added), at, policy);
 }
 
 function endOrders(watch: Watch, at: number, policy: Policy): void {

@@ -7,7 +7,7 @@ import type { VitalValues } from '../base/vocabulary.ts';
 import type { Database } from './database.ts';
 import type { ChunkSummary } from './entities/log.ts';
 import { isForbidden, isMissingTable } from './errors.ts';
-import { pack } from './packed.ts';
+import { packReadings } from './reading-list.ts';
 import type { Sql, Tables } from './tables.ts';
 
 /** A ward that charts by hand has so few that they all move at once. */
@@ -152,7 +152,7 @@ function chunkOf(rows: OldReading[]): ChunkRow {
     receivedAt: Math.max(...rows.map(({ receivedAt }) => receivedAt)),
     count: rows.length,
     summary: JSON.stringify(Object.fromEntries(summary)),
-    body: pack(readings),
+    body: packReadings(readings),
   };
 }
 

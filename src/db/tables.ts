@@ -1,5 +1,5 @@
 import type { InferEntity } from '@mikro-orm/core';
-import type { Generated, Kysely } from 'kysely';
+import type { Generated, Kysely, SelectQueryBuilder } from 'kysely';
 import type { ENTITIES } from './entities/index.ts';
 
 type Column<Value> = Value extends boolean
@@ -23,5 +23,8 @@ export type Tables = { [Name in keyof typeof ENTITIES]: Table<InferEntity<(typeo
 
 /** Typed SQL without entities, for hot paths and aggregates. */
 export type Sql = Kysely<Tables>;
+
+/** Some of a table's rows, whose columns are yet to be chosen. */
+export type Rows<Table extends keyof Tables> = SelectQueryBuilder<Tables, Table, object>;
 
 export const bit = (flag: boolean): 0 | 1 => (flag ? 1 : 0);

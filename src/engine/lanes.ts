@@ -1,15 +1,19 @@
 import { EventEmitter } from 'node:events';
+import { isDeepStrictEqual } from 'node:util';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Clock } from '../base/clock.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../config/settings.ts';
 import type { Database, Transaction } from '../db/database.ts';
 import { LaneState } from '../db/entities/lane.ts';
+import { prepared } from '../db/prepared.ts';
 import { CLOSED_BREAKER } from './breaker.ts';
 import type { Lane, LaneTransaction } from './lane.ts';
 
 interface Entry {
   lane: Lane;
   state: LaneState;
+  /** What `state` was read from. */
+  row?: object;
   settings: Settings;
   /** Writers wait here rather than at the database, where each would hold a connection. */
   oneAtATime: LimitFunction;
@@ -19,6 +23,14 @@ const settingsOf = (lane: Lane, overrides: Partial<Settings>): Settings => ({
   ...DEFAULT_SETTINGS,
   ...lane.settings,
   ...overrides,
+});
+
+const selectLanes = prepared((sql) => sql.selectFrom('lane').selectAll());
+
+/** SQLite has one writer at a time, and no row locks. */
+const selectForUpdate = prepared((sql, { name }: { name: string }, dialect) => {
+  const query = sql.selectFrom('lane').selectAll().where('name', '=', name);
+  return dialect === 'mysql' ? query.forUpdate() : query;
 });
 
 /** The lanes that this process knows, their last known state, and the lock that each write takes. */
@@ -82,9 +94,11 @@ export class Lanes extends EventEmitter<{ issued: [lane: string] }> {
   }
 
   async refresh(): Promise<void> {
-    for (const state of await this.#db.em.findAll(LaneState)) {
-      const entry = this.#entries.get(state.name);
-      if (entry) Object.assign(entry, { state, settings: settingsOf(entry.lane, state.overrides) });
+    for (const row of (await selectLanes(this.#db.sql, {})).rows) {
+      const entry = this.#entries.get(row.name);
+      if (!entry || isDeepStrictEqual(row, entry.row)) continue;
+      const state = this.#db.em.map(LaneState, { ...row } as object);
+      Object.assign(entry, { row, state, settings: settingsOf(entry.lane, state.overrides) });
     }
   }
 
@@ -109,10 +123,8 @@ export class Lanes extends EventEmitter<{ issued: [lane: string] }> {
     };
   }
 
-  /** SQLite has one writer at a time, and no row locks. */
   async #lock({ em, sql }: Transaction, name: string): Promise<LaneState> {
-    const query = sql.selectFrom('lane').selectAll().where('name', '=', name);
-    const row = await (this.#db.dialect === 'mysql' ? query.forUpdate() : query).executeTakeFirstOrThrow();
+    const [row] = (await selectForUpdate(sql, { name })).rows;
     return em.getUnitOfWork().getById(LaneState, name) ?? em.map(LaneState, row as object);
   }
 

@@ -1,16 +1,29 @@
 import { sql as raw } from 'kysely';
 import { seconds } from '../base/clock.ts';
 import { JobLease } from '../db/entities/lane.ts';
+import { prepared } from '../db/prepared.ts';
 import type { Engine } from './engine.ts';
 
 /** Renewed every second. Another instance takes over this long after its holder goes silent. */
-const TERM = seconds(5);
+export const LEASE_TERM = seconds(5);
 
 /** The groups of jobs that this instance runs. No instance's wall clock has a say, so none can hold one up. */
 export class Leases {
   readonly #deps: Pick<Engine, 'db'>;
   readonly #ownerId: string;
   readonly #names: string[];
+  readonly #take = prepared((sql) => {
+    const [{ now }, ownerId] = [this.#deps.db, this.#ownerId];
+    const left = raw<number>`${raw.ref('expiresAt')} - ${now}`;
+    return (
+      sql
+        .updateTable('job_lease')
+        .set({ ownerId, expiresAt: raw`${now} + ${LEASE_TERM}` })
+        .where('name', 'in', this.#names)
+        // One with well over a term left was given before the clock was put back.
+        .where((eb) => eb.or([eb('ownerId', '=', ownerId), eb(left, '<', 0), eb(left, '>', 2 * LEASE_TERM)]))
+    );
+  });
   #registered = false;
   #held = new Set<string>();
   #until = 0;
@@ -25,26 +38,22 @@ export class Leases {
     return this.#held.has(name) && performance.now() < this.#until;
   }
 
-  /** Keeps our own, and takes any that has run out. */
-  async renew(): Promise<void> {
+  /** Keeps our own, and takes any that has run out. Returns those that it did not hold before. */
+  async renew(): Promise<string[]> {
     const { db } = this.#deps;
-    const ownerId = this.#ownerId;
+    const [ownerId, names] = [this.#ownerId, this.#names];
     if (!this.#registered) {
-      const free = this.#names.map((name) => ({ name, ownerId, expiresAt: 0 }));
+      const free = names.map((name) => ({ name, ownerId, expiresAt: 0 }));
       await db.em.upsertMany(JobLease, free, { onConflictAction: 'ignore' });
       this.#registered = true;
     }
     const askedAt = performance.now();
-    const left = raw<number>`${raw.ref('expiresAt')} - ${db.now}`;
-    await db.sql
-      .updateTable('job_lease')
-      .set({ ownerId, expiresAt: raw`${db.now} + ${TERM}` })
-      .where('name', 'in', this.#names)
-      // One with well over a term left was given before the clock was put back.
-      .where((eb) => eb.or([eb('ownerId', '=', ownerId), eb(left, '<', 0), eb(left, '>', 2 * TERM)]))
-      .execute();
-    this.#held = new Set((await db.em.find(JobLease, { ownerId })).map(({ name }) => name));
-    this.#until = askedAt + TERM;
+    const before = askedAt < this.#until ? this.#held : new Set();
+    const hasAll = (await this.#take(db.sql, {})).numAffectedRows === BigInt(names.length);
+    const held = hasAll ? names : (await db.em.find(JobLease, { ownerId })).map(({ name }) => name);
+    this.#held = new Set(held);
+    this.#until = askedAt + LEASE_TERM;
+    return held.filter((name) => !before.has(name));
   }
 
   async release(): Promise<void> {

@@ -1,6 +1,7 @@
 import type { Engine } from './engine.ts';
 import { OutboxRow, type Pipeline } from '../db/entities/pipeline.ts';
-import { bit } from '../db/tables.ts';
+import { prepared } from '../db/prepared.ts';
+import { bit, type Rows, type Sql } from '../db/tables.ts';
 import type { LaneTransaction } from './lane.ts';
 import type { Queue } from './queues/queue.ts';
 
@@ -12,23 +13,26 @@ export function issue(tx: LaneTransaction, pipeline: Pipeline, notBefore: number
   pipeline.issuedAt = dueAt;
   const { lane, id: pipelineId, urgent } = pipeline;
   tx.em.create(OutboxRow, { lane, pipelineId, urgent, dueAt, sentAt: null });
-  if (dueAt === tx.now) tx.wakeRelay(lane);
+  tx.wakeRelay(lane);
 }
+
+export const unsentMessages = (sql: Sql, lane: string): Rows<'outbox'> =>
+  sql.selectFrom('outbox').where('lane', '=', lane).where('sentAt', 'is', null);
+
+const selectDue = prepared((sql, { lane, now }: { lane: string; now: number }) =>
+  unsentMessages(sql, lane)
+    .select(['id', 'pipelineId', 'urgent'])
+    .where('dueAt', '<=', now)
+    .orderBy('dueAt')
+    .orderBy('id')
+    .limit(RELAY_BATCH),
+);
 
 /** Publishes what is due. Rows count as sent only once the broker has confirmed them, however long that takes. */
 export async function relayOutbox({ db, clock }: Engine, queue: Queue, lane: string): Promise<void> {
   for (;;) {
     const publishedAt = clock.now();
-    const rows = await db.sql
-      .selectFrom('outbox')
-      .select(['id', 'pipelineId', 'urgent'])
-      .where('lane', '=', lane)
-      .where('sentAt', 'is', null)
-      .where('dueAt', '<=', publishedAt)
-      .orderBy('dueAt')
-      .orderBy('id')
-      .limit(RELAY_BATCH)
-      .execute();
+    const { rows } = await selectDue(db.sql, { lane, now: publishedAt });
     if (rows.length === 0) return;
 
     await queue.publish(
@@ -39,17 +43,4 @@ export async function relayOutbox({ db, clock }: Engine, queue: Queue, lane: str
     await db.sql.updateTable('outbox').set({ sentAt: clock.now() }).where('id', 'in', ids).execute();
     if (rows.length < RELAY_BATCH) return;
   }
-}
-
-/** How long the lane's oldest unsent message has been due, in milliseconds. */
-export async function outboxDelay({ db, clock }: Engine, lane: string): Promise<number> {
-  const oldest = await db.sql
-    .selectFrom('outbox')
-    .select('dueAt')
-    .where('lane', '=', lane)
-    .where('sentAt', 'is', null)
-    .orderBy('dueAt')
-    .limit(1)
-    .executeTakeFirst();
-  return oldest ? Math.max(0, clock.now() - oldest.dueAt) : 0;
 }

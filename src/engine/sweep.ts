@@ -1,10 +1,12 @@
 // Puts back what a dead worker or a forgetful broker has dropped. The database alone says what is left to do.
 import { seconds } from '../base/clock.ts';
-import { WAITING_STATES } from '../base/vocabulary.ts';
+import { UNFINISHED_STATES, WAITING_STATES } from '../base/vocabulary.ts';
 import { Pipeline } from '../db/entities/pipeline.ts';
+import type { Rows, Sql } from '../db/tables.ts';
 import { CLOCK_SKEW, LEASE } from './claim.ts';
 import type { Engine } from './engine.ts';
-import { issue, outboxDelay } from './outbox.ts';
+import { readLane } from './health.ts';
+import { issue } from './outbox.ts';
 import type { Queue } from './queues/queue.ts';
 import { logStep } from './stages.ts';
 import { retryOrGiveUp } from './transitions.ts';
@@ -14,13 +16,26 @@ const DELIVERY_TIME = seconds(3);
 const REISSUE_BATCH = 2000;
 const RECALL_BATCH = 200;
 
+export const unfinishedPipelines = (sql: Sql, lane: string): Rows<'pipeline'> =>
+  sql.selectFrom('pipeline').where('lane', '=', lane).where('state', 'in', UNFINISHED_STATES);
+
+export const expiredLeases = (sql: Sql, lane: string, now: number): Rows<'pipeline'> =>
+  sql
+    .selectFrom('pipeline')
+    .where((eb) => eb.and({ lane, state: 'RUNNING' }))
+    .where('leaseUntil', '<', now);
+
 export async function expireLeases(deps: Engine, name: string): Promise<void> {
-  const expiredAt = (now: number) => ({ lane: name, state: 'RUNNING', leaseUntil: { $lt: now } }) as const;
-  if ((await deps.db.em.count(Pipeline, expiredAt(deps.clock.now()))) === 0) return;
+  const found = await expiredLeases(deps.db.sql, name, deps.clock.now()).select('id').execute();
+  if (found.length === 0) return;
 
   const lane = deps.lanes.get(name);
   await deps.lanes.write(name, async (tx) => {
-    const expired = await tx.em.find(Pipeline, expiredAt(tx.now));
+    const expired = await tx.em.find(Pipeline, {
+      id: found.map(({ id }) => id),
+      state: 'RUNNING',
+      leaseUntil: { $lt: tx.now },
+    });
     for (const pipeline of expired) {
       pipeline.calls += 1;
       pipeline.errorCode = lane.failureCode;
@@ -72,7 +87,7 @@ export async function reissueLostMessages(deps: Engine, queue: Queue, name: stri
   const issuedAt = { $lt: deps.clock.now() - DELIVERY_TIME };
   const overdue = { lane: name, state: WAITING_STATES, dueAt: { $ne: null }, issuedAt };
   const waiting = await deps.db.em.count(Pipeline, overdue);
-  if (waiting === 0 || (await outboxDelay(deps, name)) > seconds(1)) return;
+  if (waiting === 0 || (await readLane(deps, name)).outboxDelay > seconds(1)) return;
 
   const queued = await queue.depth(name);
   // Duplicates can hide a loss in the count, so the oldest goes again regardless, while the queue stays bounded.

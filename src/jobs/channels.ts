@@ -4,13 +4,13 @@ import type { StaffConfig } from '../config/escalation.ts';
 import { openReadOnly } from '../db/foreign/database.ts';
 import { readConsumerHealth } from '../notices/status/device-feed.ts';
 import { readLineStatus } from '../notices/status/line.ts';
-import { followNotices, replanOpenAlerts } from '../outputs/channels/follow.ts';
+import { followNotices, replanOpenAlerts, unfollowedNotices } from '../outputs/channels/follow.ts';
 import { readChannelHealth } from '../outputs/channels/health.ts';
 import { sendHeartbeat } from '../outputs/channels/heartbeat.ts';
 import { followOutages, type Part } from '../outputs/channels/outages.ts';
 import { channelLaneName } from '../outputs/channels/request.ts';
 import { mirrorStaff, readStaff } from '../outputs/channels/staff.ts';
-import { takeDueSteps } from '../outputs/channels/steps/take.ts';
+import { stepsToCome, takeDueSteps } from '../outputs/channels/steps/take.ts';
 import { HOUSEKEEPING, type Job } from './job.ts';
 
 export function channelJobs(deps: Deps): Job[] {
@@ -31,15 +31,20 @@ export function channelJobs(deps: Deps): Job[] {
   ].filter((job) => typeof job === 'object');
 }
 
+export const channelsJobName = (line: string): string => `${line} channels`;
+
+export const hasChannels = ({ webhooks, channels }: Deps['config']): boolean =>
+  Object.keys({ ...webhooks, ...channels }).length > 0;
+
 function lineJob(deps: Deps, line: string): Job {
-  const { webhooks, channels } = deps.config;
   // With nobody to tell, the cursor still moves, so that a webhook added later is not sent the past.
-  const interval = Object.keys({ ...webhooks, ...channels }).length > 0 ? 250 : 5000;
+  const interval = hasChannels(deps.config) ? 250 : 5000;
   let replanned = false;
   return {
-    name: `${line} channels`,
+    name: channelsJobName(line),
     lease: line,
     every: () => interval,
+    work: (sql) => [unfollowedNotices(sql, line), stepsToCome(sql, line)],
     async run(stopping) {
       if (!replanned) await replanOpenAlerts(deps, line);
       replanned = true;

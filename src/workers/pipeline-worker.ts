@@ -33,7 +33,8 @@ export class PipelineWorker {
   readonly #lane: Lane;
   readonly #id: string;
   readonly #turns = new Repeater(() => this.#takeTurn());
-  readonly #timers: NodeJS.Timeout[];
+  readonly #retry = setTimeout(() => void this.#turns.run(), RETRY_MS);
+  readonly #renewals = setInterval(() => void this.renewLeases(), RENEW_MS);
   /** Delivered since the last turn began. */
   readonly #inbox: Delivery[] = [];
   /** Waiting for a slot, by pipeline id, oldest first. */
@@ -48,10 +49,6 @@ export class PipelineWorker {
     this.#deps = deps;
     this.#lane = lane;
     this.#id = id;
-    this.#timers = [
-      setInterval(() => void this.#turns.run(), RETRY_MS),
-      setInterval(() => void this.renewLeases(), RENEW_MS),
-    ];
     queue.consume(lane.name, {
       prefetch: () => this.#prefetch,
       deliver: (delivery) => {
@@ -73,7 +70,8 @@ export class PipelineWorker {
     await this.#turns.idle();
     await this.#untilCallsEnd(SHUTDOWN_PATIENCE_MS);
     for (const call of this.#calls.keys()) call.release();
-    for (const timer of this.#timers) clearInterval(timer);
+    clearTimeout(this.#retry);
+    clearInterval(this.#renewals);
     await this.#turns.run();
   }
 
@@ -95,6 +93,7 @@ export class PipelineWorker {
 
   async #takeTurn(): Promise<void> {
     const turn = this.#plan();
+    if (this.#held.size + turn.ended.length > 0) this.#retry.refresh();
     if (Object.values(turn).every(({ length }) => length === 0)) return;
     try {
       await this.#commit(turn);

@@ -2,7 +2,8 @@
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { createConnection } from 'mysql2/promise';
-import { unpack } from '../../src/db/packed.ts';
+import { unpackBatch } from '../../src/care/log/batch.ts';
+import { unpackReadings } from '../../src/db/reading-list.ts';
 
 const QUERIES = [
   'select line, seq, at, body from reading_batch order by seq',
@@ -26,11 +27,11 @@ export async function readStoredReadings(site) {
   const filedThrough = new Map(chunks.map(({ patientKey, seq }) => [patientKey, seq]));
   return [
     ...chunks.flatMap(({ patientKey, seq, body }) =>
-      unpack(body).map((reading) => ({ ...reading, patientKey, seq })),
+      unpackReadings(body).map((reading) => ({ ...reading, patientKey, seq })),
     ),
     ...batches.flatMap(({ seq, at, body }) =>
-      (unpack(body).readings ?? [])
-        .filter(({ patientKey }) => seq > (filedThrough.get(patientKey) ?? 0))
+      unpackBatch(body)
+        .readings.filter(({ patientKey }) => seq > (filedThrough.get(patientKey) ?? 0))
         .map((reading) => ({ ...reading, receivedAt: at, seq })),
     ),
   ];

@@ -92,8 +92,13 @@ test('Sentinel replaces a dead master, a frozen one and a living one, and both i
     const [, port] = await ask(sentinels[2], 'sentinel', 'get-master-addr-by-name', 'ward');
     return servers.find((server) => server.port === Number(port));
   }
+  let replicas = servers.length - 1;
   async function failOver(name, fault) {
     const old = await master();
+    // Sentinel promotes no replica that has yet to reach the master.
+    await expect
+      .poll(async () => (await ask(old, 'info', 'replication')).match(/online/g), RECOVERING)
+      .toHaveLength(replicas--);
     const start = performance.now();
     await fault(old);
     await expect.poll(async () => (await master()).port, RECOVERING).not.toBe(old.port);

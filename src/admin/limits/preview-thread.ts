@@ -1,10 +1,10 @@
 // The thread behind previewLineLimit. It replays one patient's readings for each message, under both sets of limits.
 import { parentPort, workerData } from 'node:worker_threads';
 import type { ListedPatient } from '../../base/vocabulary.ts';
-import type { BatchBody, ReceivedReading } from '../../care/log/batch.ts';
+import { type ReceivedReading, unpackBatch } from '../../care/log/batch.ts';
 import { type Mode, paceOfReadings, type PatientLimit, type Rules, take } from '../../clinical/index.ts';
 import type { Settings } from '../../config/settings.ts';
-import { unpack } from '../../db/packed.ts';
+import { unpackReadings } from '../../db/reading-list.ts';
 import { Replay } from '../../evaluation/backtest/replay.ts';
 
 const NEWS = ['OPENED', 'RAISED'];
@@ -39,7 +39,7 @@ export interface Rings {
 const trial = workerData as Trial;
 const unfiled = Map.groupBy(
   trial.batches.flatMap(({ seq, at, body }) =>
-    (unpack<BatchBody>(body).readings ?? []).map((reading) => ({ ...reading, seq, receivedAt: at })),
+    unpackBatch(body).readings.map((reading) => ({ ...reading, seq, receivedAt: at })),
   ),
   ({ patientKey }) => patientKey,
 );
@@ -47,7 +47,7 @@ const unfiled = Map.groupBy(
 function readingsOf({ patient, chunks, startedAt }: Case): ReceivedReading[] {
   const filedThrough = Math.max(0, ...chunks.map(({ seq }) => seq));
   return [
-    ...chunks.flatMap(({ body }) => unpack<ReceivedReading[]>(body)),
+    ...chunks.flatMap(({ body }) => unpackReadings(body)),
     ...(unfiled.get(patient.key) ?? []).filter(({ seq }) => seq > filedThrough),
   ]
     .filter(({ time, receivedAt }) => time >= trial.range.from && receivedAt >= startedAt)

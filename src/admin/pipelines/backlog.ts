@@ -3,8 +3,7 @@ import type { PipelineState } from '../../base/vocabulary.ts';
 import { Pipeline } from '../../db/entities/pipeline.ts';
 import type { Deps } from '../../access/access.ts';
 import { isOpen } from '../../engine/breaker.ts';
-import { longestWait } from '../../engine/health.ts';
-import { outboxDelay } from '../../engine/outbox.ts';
+import { readLane } from '../../engine/health.ts';
 import { authorizeLanes, inScope } from './reads.ts';
 
 export interface Backlog {
@@ -27,14 +26,13 @@ export function listBacklogs(deps: Deps, caller: Caller, productLine?: string | 
 export async function readBacklog(deps: Deps, lane: string, wards: string[] | null = null): Promise<Backlog> {
   const count = (state: PipelineState, needsReview = false): Promise<number> =>
     deps.db.em.count(Pipeline, { ...inScope({ lanes: [lane], wards }), state, needsReview });
-  const [queued, running, retrying, dead, needsReview, wait, delay] = await Promise.all([
+  const [queued, running, retrying, dead, needsReview, { longestWait, outboxDelay }] = await Promise.all([
     count('QUEUED'),
     count('RUNNING'),
     count('RETRYING'),
     count('DEAD'),
     count('DONE', true),
-    longestWait(deps, lane),
-    outboxDelay(deps, lane),
+    readLane(deps, lane),
   ]);
   return {
     productLine: lane,
@@ -43,8 +41,8 @@ export async function readBacklog(deps: Deps, lane: string, wards: string[] | nu
     retrying,
     dead,
     needsReview,
-    oldestWaitingSeconds: wait / 1000,
-    outboxDelaySeconds: delay / 1000,
+    oldestWaitingSeconds: longestWait / 1000,
+    outboxDelaySeconds: outboxDelay / 1000,
     breakerOpen: isOpen(deps.lanes.state(lane).breaker),
   };
 }

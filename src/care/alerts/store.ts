@@ -10,7 +10,7 @@ import {
 } from '../../clinical/index.ts';
 import { Alert } from '../../db/entities/alert.ts';
 import { findByIds } from '../../db/find-by-ids.ts';
-import type { Sql } from '../../db/tables.ts';
+import type { Rows, Sql } from '../../db/tables.ts';
 import type { Engine } from '../../engine/engine.ts';
 import type { LaneTransaction } from '../../engine/lane.ts';
 import { appendNotices, type NoticeDraft, type Subject } from '../../notices/log.ts';
@@ -96,13 +96,13 @@ export function actOnAlerts(
   );
 }
 
+export const alertsToWake = (sql: Sql, line: string, now: number): Rows<'alert'> =>
+  sql.selectFrom('alert').where('line', '=', line).where('wakeAt', '<=', now);
+
 /** Escalations, reminders and the ends of shelves, for the alerts that no patient's judge looks after. */
 export async function wakeAlerts(engine: Engine, line: string): Promise<void> {
-  const due = await engine.db.sql
-    .selectFrom('alert')
+  const due = await alertsToWake(engine.db.sql, line, engine.clock.now())
     .select('id')
-    .where('line', '=', line)
-    .where('wakeAt', '<=', engine.clock.now())
     .orderBy('wakeAt')
     .limit(500)
     .execute();

@@ -2,7 +2,7 @@
 // leaves the choice of who is next to the last moment.
 import { seconds } from '../../base/clock.ts';
 import { UNFINISHED_STATES } from '../../base/vocabulary.ts';
-import { conclusionOf, whySilent } from '../../clinical/index.ts';
+import { conclusionOf, judge, latestVitals, whySilent } from '../../clinical/index.ts';
 import { isOpen } from '../../engine/breaker.ts';
 import { createPipeline } from '../../engine/create.ts';
 import type { LaneTransaction } from '../../engine/lane.ts';
@@ -32,7 +32,9 @@ export async function askForAnalyses(
 
   if (!policy.hasAi) {
     for (const want of attention.choose(MOST_RECORDS, new Set(), tx.now)) {
-      const { chart, stay, judgement } = want;
+      const { chart, stay } = want;
+      if (chart.isFaulty) continue;
+      const judgement = judge(stay.watch, policy);
       const silent = { reason: whySilent(chart.alerts, judgement, policy), noticeSeqs: [] };
       const draft = draftOf(tx.lane.name, stay, look(want, filing, -Infinity, tx.now), policy);
       recordByRules(tx, draft, conclusionOf(judgement, policy), attention.takeRing(chart) ?? silent);
@@ -90,8 +92,8 @@ async function readLoad({ sql, lane, settings }: LaneTransaction, { byKey }: Cha
 }
 
 /** Takes the unseen chunks that reach past `from`, the readings of this moment included. */
-function look({ chart, stay, judgement }: Want, filing: Filing, from: number, at: number): ChunkRef[] {
-  stay.lastLook = { at, vitals: judgement.vitals, rulesLevel: judgement.rulesLevel };
+function look({ chart, stay, rulesLevel }: Want, filing: Filing, from: number, at: number): ChunkRef[] {
+  stay.lastLook = { at, vitals: latestVitals(stay.watch), rulesLevel };
   return takeUnseen(chart, filing, ({ newest }) => newest >= from);
 }
 

@@ -1,7 +1,7 @@
 // Whom the AI sees next. It may be able to see each patient only every few minutes, so those who have changed
 // take turns with those who have waited longest. The rules judge every reading meanwhile.
 import { seconds } from '../../base/clock.ts';
-import { atLeast, rank } from '../../base/vocabulary.ts';
+import { atLeast, type Level, rank } from '../../base/vocabulary.ts';
 import { type Judgement, movedBy } from '../../clinical/index.ts';
 import type { LinePolicy } from '../alerts/policy.ts';
 import type { Chart, WatchedStay } from '../judge/chart.ts';
@@ -10,10 +10,12 @@ import type { Consequence } from './records.ts';
 /** A noisy signal is always on the move, and must not have the AI to itself. */
 const LEAST_REST = seconds(20);
 
+export type Levels = Pick<Judgement, 'level' | 'rulesLevel'>;
+
 export interface Want {
   chart: Chart;
   stay: WatchedStay;
-  judgement: Judgement;
+  rulesLevel: Level;
   /** Whether the patient has changed since the last look, so that the usual interval is not waited for. */
   urgent: boolean;
   dueAt: number;
@@ -31,33 +33,30 @@ export class Attention {
   #isUrgentsTurn = true;
   #givenUp = 0;
 
-  consider(chart: Chart, stay: WatchedStay, judgement: Judgement, policy: LinePolicy): void {
+  consider(chart: Chart, stay: WatchedStay, { level, rulesLevel }: Levels, policy: LinePolicy): void {
     const waitsSince = firstUnseenAt(chart, policy);
     if (waitsSince === null) return;
     const { lastLook } = stay;
     const { now, settings, hasAi } = policy;
     // A level that falls and comes back is a rise again.
-    if (lastLook && !atLeast(judgement.rulesLevel, lastLook.rulesLevel))
-      lastLook.rulesLevel = judgement.rulesLevel;
+    if (lastLook && !atLeast(rulesLevel, lastLook.rulesLevel)) lastLook.rulesLevel = rulesLevel;
 
     const rested = lastLook ? Math.abs(now - lastLook.at) : Infinity;
-    const moved = lastLook && hasAi && rested >= LEAST_REST ? movedBy(lastLook.vitals, judgement.vitals) : 0;
-    const urgent = moved >= 1 || rank(judgement.rulesLevel) > rank(lastLook?.rulesLevel ?? 'NONE');
+    const moved = lastLook && hasAi && rested >= LEAST_REST ? movedBy(lastLook.vitals, stay.watch) : 0;
+    const urgent = moved >= 1 || rank(rulesLevel) > rank(lastLook?.rulesLevel ?? 'NONE');
     const interval = seconds(settings.analysisIntervalSeconds);
     if (!urgent && rested < interval) return;
 
-    const before = this.#wants.get(chart);
-    const dueAt = Math.min(before?.dueAt ?? now, Math.max(waitsSince, now - rested + interval));
-    const weight = 1 + rank(judgement.level) / 2 + Math.min(moved, 2);
-    this.#wants.set(chart, {
-      chart,
-      stay,
-      judgement,
-      urgent: urgent || before?.urgent === true,
-      dueAt,
-      weight,
-    });
-    if (!before && hasAi && !this.#isFull) this.mayAsk = true;
+    const dueAt = Math.max(waitsSince, now - rested + interval);
+    let want = this.#wants.get(chart);
+    if (want?.stay !== stay) {
+      this.#wants.set(chart, (want = { chart, stay, rulesLevel, urgent, dueAt: now, weight: 1 }));
+      if (hasAi && !this.#isFull) this.mayAsk = true;
+    }
+    want.rulesLevel = rulesLevel;
+    want.urgent ||= urgent;
+    want.dueAt = Math.min(want.dueAt, dueAt);
+    want.weight = 1 + rank(level) / 2 + Math.min(moved, 2);
   }
 
   noteAnswer(): void {
@@ -140,5 +139,5 @@ export class Attention {
 function firstUnseenAt(chart: Chart, policy: LinePolicy): number | null {
   const from = chart.currentFrom(policy);
   const filed = chart.memory.unseen.find(({ newest }) => newest >= from);
-  return (filed ?? chart.unfiled.find(({ time }) => time >= from))?.receivedAt ?? null;
+  return filed?.receivedAt ?? chart.unfiled.firstArrival(from) ?? null;
 }

@@ -1,6 +1,7 @@
 // All that the judge knows of one patient key. It follows from the log alone, so a replay builds it again.
+import { crc32 } from 'node:zlib';
 import { minutes, seconds } from '../../base/clock.ts';
-import type { Level, ListedPatient, Vital } from '../../base/vocabulary.ts';
+import type { Level, ListedPatient, Reading, Vital } from '../../base/vocabulary.ts';
 import {
   type Episode,
   type Listing,
@@ -11,6 +12,7 @@ import {
   takeReading,
   type Watch,
 } from '../../clinical/index.ts';
+import { ReadingList } from '../../db/reading-list.ts';
 import type { LinePolicy } from '../alerts/policy.ts';
 import type { Answer, ReceivedReading, StayNews } from '../log/batch.ts';
 import type { ChunkRef } from '../log/chunks.ts';
@@ -51,16 +53,20 @@ export interface Memory {
 export class Chart {
   readonly patientKey: string;
   readonly memory: Memory;
+  /** Its own number, by which work that every chart needs is spread over time. */
+  readonly lot: number;
   /** The batch that its checkpoint is of. */
   filedSeq: number;
   /** The first batch that changed it since. Null if none has. */
   changed: { seq: number; at: number } | null = null;
-  unfiled: ReceivedReading[] = [];
+  unfiled = new ReadingList();
   /** Those of `unfiled` that came too late to change an alert. */
   late: ReceivedReading[] = [];
   lateAtLastRound = 0;
-  /** Its level, if a reading has had it judged since the last round. */
-  freshLevel: Level | null = null;
+  /** As it was last judged. */
+  level: Level = 'NONE';
+  /** A reading has had it judged since the last round. */
+  isFresh = false;
   /** The stay's unresolved alerts, as last seen. A decision reads them again. */
   alerts: Episode[] = [];
   /** Judging it has thrown, so nobody may take its silence for calm. */
@@ -68,6 +74,7 @@ export class Chart {
 
   constructor(patientKey: string, filedSeq = 0, memory?: Memory) {
     this.patientKey = patientKey;
+    this.lot = crc32(patientKey);
     this.filedSeq = filedSeq;
     this.memory = memory ?? { stay: null, strays: { count: 0, newest: [] }, unseen: [], reviewed: null };
   }
@@ -77,16 +84,15 @@ export class Chart {
     return stay?.endedAt === null ? stay : null;
   }
 
-  takeReading(reading: ReceivedReading, policy: LinePolicy): void {
-    this.unfiled.push(reading);
+  takeReading(reading: Reading, receivedAt: number, policy: LinePolicy): void {
+    this.unfiled.push(reading, receivedAt);
     const stay = this.stayInCare;
-    if (stay) {
-      if (!takeReading(stay.watch, reading, reading.receivedAt, policy)) this.late.push(reading);
-      return;
-    }
+    if (stay && takeReading(stay.watch, reading, receivedAt, policy)) return;
+    const received = { time: reading.time, values: reading.values, texts: reading.texts, receivedAt };
+    if (stay) return void this.late.push(received);
     const { strays } = this.memory;
     strays.count++;
-    if (strays.newest.push(reading) > MOST_EARLY_READINGS) strays.newest.shift();
+    if (strays.newest.push(received) > MOST_EARLY_READINGS) strays.newest.shift();
   }
 
   /** Returns whether it counted. */

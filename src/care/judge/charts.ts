@@ -1,14 +1,14 @@
 // A line's charts, kept up to the log's head. It writes nothing: it only collects what a transaction must look at.
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { minutes, seconds } from '../../base/clock.ts';
-import { atLeast, type Level } from '../../base/vocabulary.ts';
-import { after, judge, type Judgement, paceOf, paceOfReadings } from '../../clinical/index.ts';
+import { atLeast } from '../../base/vocabulary.ts';
+import { after, isCalm, judge, type Judgement, paceOf, paceOfReadings } from '../../clinical/index.ts';
 import type { LineConfig } from '../../config/load.ts';
 import type { Sql } from '../../db/tables.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { followInEachPlace } from '../alerts/follow.ts';
 import type { LinePolicy } from '../alerts/policy.ts';
-import { Attention } from '../analysis/attention.ts';
+import { Attention, type Levels } from '../analysis/attention.ts';
 import { type Batch, type PatientReading, readBatches, type StayNews } from '../log/batch.ts';
 import { isTrialDue, type NewEntry, stepTrial } from '../trial/arms.ts';
 import { Chart } from './chart.ts';
@@ -21,6 +21,8 @@ const SLICE_MS = 20;
 const STILL_NEWS = minutes(1);
 
 const CLOCK_SLACK = seconds(5);
+
+const CALM: Levels = { level: 'NONE', rulesLevel: 'NONE' };
 
 type Cause = Pick<Moment, 'arrivedAt' | 'pipelineId'> & { isCertain?: boolean };
 
@@ -65,13 +67,13 @@ export class Charts {
     if (!isReplay) this.#followedAt = policy.now;
   }
 
-  /** Sees what time alone has changed for a stay, unless a reading just has. Returns its level. */
-  review(chart: Chart, policy: LinePolicy): Level {
-    const { freshLevel } = chart;
-    chart.freshLevel = null;
-    return (
-      freshLevel ?? this.#guard(chart, () => this.#judge(chart, policy, { arrivedAt: null }))?.level ?? 'NONE'
-    );
+  /** Sees what time alone has changed for each stay, unless a reading just has. */
+  review(policy: LinePolicy): void {
+    this.attention.beginRound();
+    for (const chart of this.byKey.values()) {
+      if (!chart.isFresh) this.#guard(chart, () => this.#judge(chart, policy, { arrivedAt: null }));
+      chart.isFresh = false;
+    }
   }
 
   /** Steps the arms of the comparison. A line with no AI of either kind has nothing to compare. */
@@ -91,24 +93,25 @@ export class Charts {
   #takeReadings(batch: Batch, ofLine: LinePolicy, isReplay: boolean): void {
     const { readings = [], at } = batch;
     let byPatient: Map<string, PatientReading[]> | undefined;
-    for (const { patientKey, time, values, texts } of readings) {
+    for (const reading of readings) {
+      const { patientKey } = reading;
       const chart = this.#chartFor(patientKey, batch);
       if (!chart) continue;
       const stay = chart.stayInCare;
       let policy = ofLine;
       // A patient's first reading is not a lone one if others have come with it.
       if (stay && paceOf(stay.watch) === null) {
-        byPatient ??= Map.groupBy(readings, (reading) => reading.patientKey);
+        byPatient ??= Map.groupBy(readings, (each) => each.patientKey);
         const first = byPatient.get(patientKey)?.slice(0, 50) ?? [];
         policy = { ...ofLine, linePace: paceOfReadings(first) ?? ofLine.linePace };
       }
       this.#guard(chart, () => {
         const unjudged = this.#unjudged.get(chart);
-        if (stay && unjudged) {
+        if (stay && unjudged && !isCalm(stay.watch, policy)) {
           const judgement = judge(stay.watch, policy);
           if (atLeast(judgement.level, unjudged.worst?.level ?? 'HIGH')) unjudged.worst = judgement;
-        } else if (stay && !isReplay) this.#unjudged.set(chart, { arrivedAt: at, worst: null });
-        chart.takeReading({ time, values, texts, receivedAt: at }, policy);
+        } else if (stay && !unjudged && !isReplay) this.#unjudged.set(chart, { arrivedAt: at, worst: null });
+        chart.takeReading(reading, at, policy);
       });
     }
   }
@@ -125,12 +128,13 @@ export class Charts {
         this.#judge(chart, policy, { arrivedAt }, worst);
       else this.pending.passedOver.push({ chart, judgement: worst, arrivedAt });
     }
-    chart.freshLevel = this.#judge(chart, policy, { arrivedAt })?.level ?? null;
+    this.#judge(chart, policy, { arrivedAt });
+    chart.isFresh = true;
   }
 
   #takeNews(chart: Chart, news: StayNews, at: number, policy: LinePolicy, isReplay: boolean): void {
     this.#judgeReadings(chart, policy);
-    chart.freshLevel = null;
+    chart.isFresh = false;
     const counted = chart.takeNews(news, at, policy);
     if (isReplay || news.type === 'challenged') return;
     if (news.type === 'answered') {
@@ -154,19 +158,23 @@ export class Charts {
     return chart;
   }
 
-  #judge(chart: Chart, ofLine: LinePolicy, cause: Cause, given?: Judgement): Judgement | null {
+  #judge(chart: Chart, ofLine: LinePolicy, cause: Cause, given?: Judgement): void {
     const { stay } = chart.memory;
-    if (!stay) return null;
+    if (!stay) return;
     const listeningSince = this.hearing.since(stay);
     const policy = listeningSince === ofLine.listeningSince ? ofLine : { ...ofLine, listeningSince };
+    if (!given && !cause.isCertain && chart.alerts.length === 0 && isCalm(stay.watch, policy)) {
+      chart.level = 'NONE';
+      return this.attention.consider(chart, stay, CALM, policy);
+    }
     const judgement = given ?? judge(stay.watch, policy);
     const changes = followInEachPlace(chart.alerts, judgement, stay.patient, policy);
     if (changes.length > 0 || cause.isCertain) {
       this.pending.add({ chart, stay, patient: stay.patient, judgement, policy, ...cause });
       chart.alerts = after(chart.alerts, changes);
     }
+    chart.level = judgement.level;
     this.attention.consider(chart, stay, judgement, policy);
-    return judgement;
   }
 
   /** One stay that cannot be judged stops no other, and shows as unwatched. */

@@ -1,9 +1,9 @@
 // About once a minute a chart's readings go into chunks and its memory into a checkpoint, in one transaction.
 // The log is then needed only from the oldest change that has not been filed.
-import { crc32 } from 'node:zlib';
 import { batchesOf } from '../../base/batches.ts';
 import { minutes, seconds } from '../../base/clock.ts';
 import { pack } from '../../db/packed.ts';
+import { ReadingList } from '../../db/reading-list.ts';
 import type { Sql } from '../../db/tables.ts';
 import type { LinePolicy } from '../alerts/policy.ts';
 import { type ChunkRow, chunksOf } from '../log/chunks.ts';
@@ -17,11 +17,11 @@ const ROWS_PER_STATEMENT = 500;
 
 /** Each chart has its own second of the minute, so that the writes are spread over it. */
 export function isDueForFiling(
-  { patientKey, changed, unfiled, late, lateAtLastRound }: Chart,
+  { lot, changed, unfiled, late, lateAtLastRound }: Chart,
   now: number,
 ): boolean {
   if (!changed) return false;
-  const offset = crc32(patientKey) % PERIOD;
+  const offset = lot % PERIOD;
   return (
     Math.floor((now + offset) / PERIOD) !== Math.floor((changed.at + offset) / PERIOD) ||
     unfiled.length > MOST_UNFILED ||
@@ -61,7 +61,7 @@ export class Filing {
       this.#chunks.push(row);
       chart.memory.unseen.push(ref);
     }
-    Object.assign(chart, { unfiled: [], changed: null, filedSeq: this.#seq });
+    Object.assign(chart, { unfiled: new ReadingList(), changed: null, filedSeq: this.#seq });
     this.#charts.add(chart);
   }
 
@@ -69,6 +69,10 @@ export class Filing {
   addEntry(chart: Chart, entry: NewEntry): void {
     this.add(chart);
     this.#entries.push(entry);
+  }
+
+  get isEmpty(): boolean {
+    return this.#charts.size === 0;
   }
 
   get charts(): Iterable<Chart> {

@@ -1,7 +1,7 @@
 // Whose silence is their own. While the source is down or a whole ward is quiet, the fault is one, and not each patient's.
 import { readLastHeard } from '../../access/coverage.ts';
 import { minutes, seconds } from '../../base/clock.ts';
-import { heardAt, paceOf, type Policy } from '../../clinical/index.ts';
+import { heardAt, paceOf, type Policy, usualSilence } from '../../clinical/index.ts';
 import type { PlaceTrouble } from '../../db/entities/lane.ts';
 import type { Sql } from '../../db/tables.ts';
 import type { Trouble } from '../alerts/places.ts';
@@ -59,11 +59,12 @@ export class Hearing {
     /** 1 is the silence that raises a patient's own alert. */
     const silenceOf = ({ watch, listedAt, patient }: WatchedStay): number =>
       (policy.now - Math.max(heardAt(watch) ?? listedAt, listenedSince(patient.location.wardCode))) /
-      Math.max(seconds(policy.settings.noDataSeconds), 3 * (paceOf(watch) ?? 0));
+      usualSilence(watch, policy);
 
     const placed = stays.filter(({ doubt, patient }) => !doubt && patient.location.wardCode !== null);
-    let silent = [...Map.groupBy(placed, groupOf)].filter(
-      ([, group]) => group.length >= FEWEST_FOR_A_WARD && group.every((stay) => silenceOf(stay) > 0.5),
+    const isQuiet = (stay: WatchedStay): boolean => silenceOf(stay) > 0.5;
+    let silent = [...Map.groupBy(placed.some(isQuiet) ? placed : [], groupOf)].filter(
+      ([, group]) => group.length >= FEWEST_FOR_A_WARD && group.every(isQuiet),
     );
     if (silent.length > 0) {
       // A room's terminal does not hear an alert of its ward, so a ward that has no other keeps an alert for each room.

@@ -2,9 +2,9 @@
 // cache: after any failure it is thrown away, and built again as a successor would build it.
 import pLimit from 'p-limit';
 import { v7 as uuid } from 'uuid';
-import { seconds } from '../../base/clock.ts';
 import { paceOf } from '../../clinical/index.ts';
 import type { ReadingLog } from '../../db/entities/log.ts';
+import { prepared } from '../../db/prepared.ts';
 import type { Sql } from '../../db/tables.ts';
 import type { Engine } from '../../engine/engine.ts';
 import type { LaneTransaction } from '../../engine/lane.ts';
@@ -19,26 +19,41 @@ import { Charts } from './charts.ts';
 import { decide, Pending } from './decisions.ts';
 import { discardFiled, Filing, isClosed, isDueForFiling } from './filing.ts';
 import { adoptStays, readCheckpoints } from './load.ts';
-import { type PatientNow, patientNow, writeOverview } from './overview.ts';
+import { Announcer } from './overview.ts';
 
-/** An overview costs by the patient. A small line's is written in every round, and the largest's in every fifth. */
-const overviewGap = (patients: number): number =>
-  patients <= 50 ? 0 : Math.min(seconds(1) + 2 * patients, seconds(4.5));
+type Progress = Pick<ReadingLog, 'judgedAt' | 'filedSeq' | 'reviewMs'>;
 
-type Progress = Partial<Pick<ReadingLog, 'judgedAt' | 'filedSeq' | 'reviewMs'>>;
+const selectLog = prepared((sql, { line }: { line: string }) =>
+  sql
+    .selectFrom('reading_log')
+    .select(['judgeId', 'headSeq', 'judgedSeq', 'judgedAt', 'filedSeq', 'reviewMs'])
+    .where('line', '=', line),
+);
+const updateLog = prepared((sql, log: Omit<ReadingLog, 'headSeq'>) => {
+  const { line, judgeId, judgedSeq, judgedAt, filedSeq, reviewMs } = log;
+  return sql
+    .updateTable('reading_log')
+    .set({ judgedSeq, judgedAt, filedSeq, reviewMs })
+    .set((eb) => ({ unseenReadings: eb('unseenReadings', '+', log.unseenReadings) }))
+    .where('line', '=', line)
+    .where('judgeId', '=', judgeId);
+});
 
 export class Judge {
   readonly #engine: Engine;
   readonly #line: string;
   readonly #oneAtATime = pLimit(1);
+  readonly #announcer: Announcer;
   #id = uuid();
   #charts: Charts | null = null;
+  /** As of the last round. */
+  #progress: Progress = { judgedAt: 0, filedSeq: 0, reviewMs: null };
   #linePace: number | null = null;
-  #overviewAt = 0;
 
   constructor(engine: Engine, line: string) {
     this.#engine = engine;
     this.#line = line;
+    this.#announcer = new Announcer(engine, line);
   }
 
   /** Judges what has been appended. */
@@ -46,6 +61,7 @@ export class Judge {
     return this.#work(async (charts) => {
       await this.#decide(charts);
       if (charts.attention.mayAsk) await this.#file(charts, []);
+      await this.#announcer.tellIfDue(charts.byKey, this.#policy());
     });
   }
 
@@ -67,33 +83,19 @@ export class Judge {
         { stays, sourceIsHeard, troubles },
         policy,
       );
-      const patients = this.#review(charts, policy);
+      charts.review(policy);
       await this.#decide(charts);
 
       const due = all.filter((chart) => isDueForFiling(chart, policy.now));
       for (const chart of all) chart.lateAtLastRound = chart.late.length;
       await this.#file(charts, due, { isRound: true });
-      if (patients) await writeOverview(engine.db.sql, line, policy.now, all, patients);
+      await this.#announcer.tellIfDue(charts.byKey, policy, { isRound: true });
       await keepTroubles(engine, line, ['WARD_SILENT'], silentWards);
       const gone = stays
         .filter((stay) => charts.hearing.hasLeft(stay, policy.now))
         .map(({ patient }) => patient.key);
       await dischargeUnlisted(engine, line, gone);
     });
-  }
-
-  /** Returns how each patient is, if an overview is due. */
-  #review(charts: Charts, policy: LinePolicy): PatientNow[] | null {
-    const isDue = Math.abs(policy.now - this.#overviewAt) >= overviewGap(charts.byKey.size);
-    const patients: PatientNow[] = [];
-    charts.attention.beginRound();
-    for (const chart of charts.byKey.values()) {
-      const level = charts.review(chart, policy);
-      const stay = chart.stayInCare;
-      if (isDue && stay) patients.push(patientNow(chart, stay, level, policy));
-    }
-    if (isDue) this.#overviewAt = policy.now;
-    return isDue ? patients : null;
   }
 
   #work(step: (charts: Charts) => Promise<void>): Promise<void> {
@@ -117,7 +119,8 @@ export class Judge {
     const line = this.#line;
     this.#id = uuid();
     await db.sql.updateTable('reading_log').set({ judgeId: this.#id }).where('line', '=', line).execute();
-    const { filedSeq, judgedSeq } = await this.#readLog(db.sql);
+    const { judgedSeq, judgedAt, filedSeq, reviewMs } = await this.#readLog(db.sql);
+    this.#progress = { judgedAt, filedSeq, reviewMs };
     const byKey = await readCheckpoints(db.sql, line);
     this.#linePace = medianPace([...byKey.values()]);
     await adoptStays(db, line, byKey, this.#policy());
@@ -137,7 +140,6 @@ export class Judge {
       const { pending } = charts;
       charts.pending = new Pending();
       charts.attention.noteRings(await decide(this.#engine, tx, pending));
-      return {};
     });
   }
 
@@ -148,12 +150,21 @@ export class Judge {
     for (const chart of due) filing.add(chart);
     const entries = isRound ? charts.stepTrials(lineConfig(this.#engine, this.#line), policy) : [];
     for (const [chart, entry] of entries) filing.addEntry(chart, entry);
+    const all = isRound ? [...charts.byKey.values()] : [];
+    const isAtRest = (chart: Chart): boolean => chart.memory.unseen.length === 0 && !isClosed(chart, policy);
+    if (isRound && filing.isEmpty && charts.seq === this.#progress.filedSeq && all.every(isAtRest)) {
+      this.#progress = {
+        judgedAt: policy.now,
+        filedSeq: charts.seq,
+        reviewMs: charts.attention.reviewMs(policy),
+      };
+      return this.#saveCursor(this.#engine.db.sql, charts);
+    }
     return this.#commit(charts, async (tx) => {
       await askForAnalyses(tx, charts, filing, policy, { isRound });
       await filing.write(tx.sql);
-      if (!isRound) return {};
+      if (!isRound) return;
 
-      const all = [...charts.byKey.values()];
       const filedSeq = all.reduce(
         (least, { changed }) => Math.min(least, (changed?.seq ?? Infinity) - 1),
         charts.seq,
@@ -164,37 +175,34 @@ export class Judge {
         charts.attention.forget(chart);
       }
       await discardFiled(tx.sql, this.#line, filedSeq, closed);
-      return { judgedAt: tx.now, filedSeq, reviewMs: charts.attention.reviewMs(policy) };
+      this.#progress = { judgedAt: tx.now, filedSeq, reviewMs: charts.attention.reviewMs(policy) };
     });
   }
 
-  #commit(charts: Charts, work: (tx: LaneTransaction) => Promise<Progress>): Promise<void> {
+  #commit(charts: Charts, work: (tx: LaneTransaction) => Promise<void>): Promise<void> {
     let isRepeat = false;
     return this.#engine.lanes.write(this.#line, async (tx) => {
       if (isRepeat) throw new Error('A deadlock undid a transaction that the charts have already taken');
       isRepeat = true;
-      const progress = await work(tx);
+      await work(tx);
       await tx.em.flush();
-      const unseen = charts.attention.takeGivenUp();
-      const { numUpdatedRows } = await tx.sql
-        .updateTable('reading_log')
-        .set((eb) => ({
-          ...progress,
-          judgedSeq: charts.seq,
-          unseenReadings: eb('unseenReadings', '+', unseen),
-        }))
-        .where((eb) => eb.and({ line: this.#line, judgeId: this.#id }))
-        .executeTakeFirst();
-      if (numUpdatedRows === 0n) throw new Error('Another instance has become the judge of this line');
+      await this.#saveCursor(tx.sql, charts);
     });
   }
 
-  #readLog(sql: Sql): Promise<Pick<ReadingLog, 'judgeId' | 'headSeq' | 'judgedSeq' | 'filedSeq'>> {
-    return sql
-      .selectFrom('reading_log')
-      .select(['judgeId', 'headSeq', 'judgedSeq', 'filedSeq'])
-      .where('line', '=', this.#line)
-      .executeTakeFirstOrThrow();
+  async #saveCursor(sql: Sql, { seq, attention }: Charts): Promise<void> {
+    const cursor = {
+      line: this.#line,
+      judgeId: this.#id,
+      judgedSeq: seq,
+      unseenReadings: attention.takeGivenUp(),
+    };
+    const { numAffectedRows } = await updateLog(sql, { ...cursor, ...this.#progress });
+    if (numAffectedRows === 0n) throw new Error('Another instance has become the judge of this line');
+  }
+
+  async #readLog(sql: Sql): Promise<Omit<ReadingLog, 'line' | 'unseenReadings'>> {
+    return (await selectLog(sql, { line: this.#line })).rows[0]!;
   }
 
   #policy(): LinePolicy {

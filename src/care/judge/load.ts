@@ -3,9 +3,9 @@ import { hours } from '../../base/clock.ts';
 import type { Database } from '../../db/database.ts';
 import { Stay } from '../../db/entities/stay.ts';
 import { unpack } from '../../db/packed.ts';
+import { ReadingList, unpackReadings } from '../../db/reading-list.ts';
 import type { Sql } from '../../db/tables.ts';
 import type { LinePolicy } from '../alerts/policy.ts';
-import type { ReceivedReading } from '../log/batch.ts';
 import { Chart, type Memory } from './chart.ts';
 
 /** Enough for the longest hold at a monitor's pace, and for a shift of charted values. */
@@ -62,7 +62,7 @@ async function chartOf(sql: Sql, stay: Stay, policy: LinePolicy): Promise<Chart>
     .orderBy('newest', 'desc')
     .limit(PRIMING.chunks)
     .execute();
-  for (const reading of chunks.toReversed().flatMap(({ body }) => unpack<ReceivedReading[]>(body)))
-    chart.takeReading(reading, policy);
-  return Object.assign(chart, { unfiled: [], late: [], changed: { seq: 1, at: startedAt } });
+  for (const reading of chunks.toReversed().flatMap(({ body }) => unpackReadings(body)))
+    chart.takeReading(reading, reading.receivedAt, policy);
+  return Object.assign(chart, { unfiled: new ReadingList(), late: [], changed: { seq: 1, at: startedAt } });
 }

@@ -1,4 +1,5 @@
-// How a line's patients are now. The judge writes it every few seconds, for whichever instance is asked.
+// How a line's patients are now. The judge tells every instance, about once a second, and stores it now and then
+// for those that do not hear.
 import { minutes, seconds } from '../../base/clock.ts';
 import type { Level, Vital } from '../../base/vocabulary.ts';
 import {
@@ -10,13 +11,21 @@ import {
   type Policy,
   profileOf,
   skewOf,
+  usualSilence,
 } from '../../clinical/index.ts';
 import type { Database } from '../../db/database.ts';
-import { pack, unpack } from '../../db/packed.ts';
-import type { Sql } from '../../db/tables.ts';
+import { packText, unpack } from '../../db/packed.ts';
+import { prepared } from '../../db/prepared.ts';
+import type { Tables } from '../../db/tables.ts';
 import type { Engine } from '../../engine/engine.ts';
 import type { Chart, WatchedStay } from './chart.ts';
 
+/** An overview costs by the patient, so a large line's come less often. */
+const GAP = { least: 900, each: 2, most: seconds(4) };
+const FEW_PATIENTS = 50;
+const STORED_EVERY = seconds(4);
+/** After this long with none on the bus, the store is asked. */
+const BUS_PATIENCE = seconds(6);
 const MOST_STRANGERS = 200;
 const STRANGERS_SHOWN_FOR = minutes(30);
 
@@ -49,15 +58,14 @@ export interface Overview {
   skewMs: number;
 }
 
-export function patientNow(chart: Chart, stay: WatchedStay, level: Level, policy: Policy): PatientNow {
+function patientNow(chart: Chart, stay: WatchedStay, policy: Policy): PatientNow {
   const { watch } = stay;
   const vitals = latestVitals(watch);
-  const patience = Math.max(seconds(policy.settings.noDataSeconds), 3 * (paceOf(watch) ?? 0));
-  const isHeard = policy.now - (heardAt(watch) ?? -Infinity) < patience;
+  const isHeard = policy.now - (heardAt(watch) ?? -Infinity) <= usualSilence(watch, policy);
   return {
     stayId: stay.id,
     patientKey: chart.patientKey,
-    level,
+    level: chart.level,
     vitals,
     news2: news2Of(watch, policy),
     profile: profileOf(watch, policy),
@@ -71,13 +79,8 @@ export function patientNow(chart: Chart, stay: WatchedStay, level: Level, policy
   };
 }
 
-export async function writeOverview(
-  sql: Sql,
-  line: string,
-  at: number,
-  charts: Chart[],
-  patients: PatientNow[],
-): Promise<void> {
+function overviewOf(charts: Chart[], policy: Policy): Overview {
+  const at = policy.now;
   const strangers = charts
     .filter(({ memory }) => at - (memory.strays.newest.at(-1)?.receivedAt ?? 0) <= STRANGERS_SHOWN_FOR)
     .slice(0, MOST_STRANGERS)
@@ -86,27 +89,82 @@ export async function writeOverview(
       readings: strays.count,
       lastAt: strays.newest.at(-1)?.receivedAt ?? 0,
     }));
+  const patients: PatientNow[] = [];
   let skewMs = 0;
-  for (const { stayInCare } of charts) {
-    const skew = stayInCare ? skewOf(stayInCare.watch) : 0;
+  for (const chart of charts) {
+    const stay = chart.stayInCare;
+    if (!stay) continue;
+    patients.push(patientNow(chart, stay, policy));
+    const skew = skewOf(stay.watch);
     if (Math.abs(skew) > Math.abs(skewMs)) skewMs = skew;
   }
-  const body = pack({ at, patients, strangers, skewMs } satisfies Overview);
-  await sql.replaceInto('overview').values({ line, at, body }).execute();
+  return { at, patients, strangers, skewMs };
 }
 
-const lastRead = new WeakMap<Database, Map<string, Overview>>();
+const channelOf = (line: string): string => `overview:${line}`;
 
-/** Each is unpacked once, however many ask. */
+export class Announcer {
+  readonly #engine: Pick<Engine, 'db' | 'bus'>;
+  readonly #line: string;
+  #toldAt = -Infinity;
+  #storedAt = -Infinity;
+
+  constructor(engine: Pick<Engine, 'db' | 'bus'>, line: string) {
+    this.#engine = engine;
+    this.#line = line;
+  }
+
+  /** One is best made just after readings have come. A round makes one if that is overdue, or costs next to nothing. */
+  async tellIfDue(charts: Map<string, Chart>, policy: Policy, { isRound = false } = {}): Promise<void> {
+    const [{ db, bus }, line, at] = [this.#engine, this.#line, policy.now];
+    const gap = Math.min(Math.max(GAP.least, GAP.each * charts.size), GAP.most);
+    const least = !isRound ? gap : charts.size > FEW_PATIENTS ? gap + seconds(0.5) : 0;
+    if (Math.abs(at - this.#toldAt) < least) return;
+    this.#toldAt = at;
+    const text = JSON.stringify(overviewOf([...charts.values()], policy));
+    bus.publish(channelOf(line), text);
+    if (bus.healthy() && Math.abs(at - this.#storedAt) < STORED_EVERY) return;
+    this.#storedAt = at;
+    await storeOverview(db.sql, { line, at, body: packText(text) });
+  }
+}
+
+const storeOverview = prepared((sql, { line, at, body }: Tables['overview']) =>
+  sql.replaceInto('overview').values({ line, at, body }),
+);
+const selectOther = prepared((sql, { line, at }: { line: string; at: number }) =>
+  sql.selectFrom('overview').select('body').where('line', '=', line).where('at', '!=', at),
+);
+
+interface Known {
+  /** It is parsed when it is first asked for. */
+  overview: Overview | Buffer;
+  /** By `performance.now()`. */
+  heardAt: number;
+}
+
+const known = new WeakMap<Database, Map<string, Known>>();
+
+const knownOf = (db: Database, line: string): Known =>
+  known
+    .getOrInsertComputed(db, () => new Map())
+    .getOrInsert(line, { overview: { at: 0, patients: [], strangers: [], skewMs: 0 }, heardAt: -Infinity });
+
+/** Resolves to the way to stop. */
+export function hearOverviews({ db, bus }: Pick<Engine, 'db' | 'bus'>, line: string): Promise<() => void> {
+  return bus.subscribe(channelOf(line), (overview) =>
+    Object.assign(knownOf(db, line), { overview, heardAt: performance.now() }),
+  );
+}
+
 export async function readOverview({ db }: Pick<Engine, 'db'>, line: string): Promise<Overview> {
-  const overviews = lastRead.getOrInsertComputed(db, () => new Map());
-  const known = overviews.getOrInsert(line, { at: 0, patients: [], strangers: [], skewMs: 0 });
-  const row = await db.sql
-    .selectFrom('overview')
-    .select(['at', 'body'])
-    .where('line', '=', line)
-    .where('at', '!=', known.at)
-    .executeTakeFirst();
-  if (row && row.at !== overviews.get(line)?.at) overviews.set(line, unpack<Overview>(row.body));
-  return overviews.get(line) ?? known;
+  const last = knownOf(db, line);
+  if (Buffer.isBuffer(last.overview)) last.overview = JSON.parse(last.overview.toString()) as Overview;
+  const { overview, heardAt } = last;
+  if (performance.now() - heardAt < BUS_PATIENCE) return overview;
+  const [row] = (await selectOther(db.sql, { line, at: overview.at })).rows;
+  if (!row) return overview;
+  const stored = unpack<Overview>(row.body);
+  if (last.heardAt === heardAt) last.overview = stored;
+  return stored;
 }

@@ -77,7 +77,7 @@ class Appender {
   }
 
   async #write(tx: Transaction, requests: Request[]): Promise<Set<PatientReading>> {
-    const log = await lockLog(this.#engine, tx, this.#line);
+    const log = await lockLog(tx, this.#line);
     await this.#catchUp(tx.sql, log);
     for (const request of requests)
       request.readings = request.readings.map((reading) => this.#underPresentKey(reading));

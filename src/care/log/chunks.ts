@@ -2,7 +2,7 @@
 import { seconds } from '../../base/clock.ts';
 import { inUsualUnit, isPossible } from '../../clinical/index.ts';
 import type { ChunkSummary } from '../../db/entities/log.ts';
-import { pack } from '../../db/packed.ts';
+import { packReadings } from '../../db/reading-list.ts';
 import type { Tables } from '../../db/tables.ts';
 import type { ReceivedReading } from './batch.ts';
 
@@ -30,9 +30,9 @@ export function cutBySpan<Item>(items: Item[], span: number, timeOf: (item: Item
 
 export function chunksOf(
   owner: Pick<ChunkRow, 'line' | 'patientKey' | 'seq'>,
-  readings: ReceivedReading[],
+  readings: Iterable<ReceivedReading>,
 ): { row: ChunkRow; ref: ChunkRef }[] {
-  const sorted = readings.toSorted((one, other) => one.time - other.time);
+  const sorted = [...readings].sort((one, other) => one.time - other.time);
   return cutBySpan(sorted, LONGEST_SPAN, ({ time }) => time).map((own, part) => {
     const extent = { part, oldest: own[0]?.time ?? 0, newest: own.at(-1)?.time ?? 0, count: own.length };
     return {
@@ -41,7 +41,7 @@ export function chunksOf(
         ...extent,
         receivedAt: lastArrival(own),
         summary: JSON.stringify(summaryOf(own)),
-        body: pack(own),
+        body: packReadings(own),
       },
       ref: { seq: owner.seq, ...extent, receivedAt: own[0]?.receivedAt ?? 0 },
     };

@@ -1,8 +1,8 @@
 // Stored readings, wherever they are: filed in a patient's chunks, or still in the log.
 import { batchesOf } from '../../base/batches.ts';
-import { unpack } from '../../db/packed.ts';
+import { unpackReadings } from '../../db/reading-list.ts';
 import type { Sql } from '../../db/tables.ts';
-import type { BatchBody, PatientReading, ReceivedReading } from './batch.ts';
+import { type PatientReading, type ReceivedReading, unpackBatch } from './batch.ts';
 
 export type StoredReading = PatientReading & ReceivedReading;
 export type ChunkId = [seq: number, part: number];
@@ -41,14 +41,14 @@ export async function readReadings(
       .execute();
     for (const { patientKey, seq, body } of chunks) {
       filedThrough.set(patientKey, Math.max(seq, filedThrough.get(patientKey) ?? seq));
-      for (const reading of unpack<ReceivedReading[]>(body))
+      for (const reading of unpackReadings(body))
         if (inRange(reading)) found.push({ patientKey, ...reading });
     }
   }
 
   const wanted = patientKeys && new Set(patientKeys);
   for (const { seq, at, body } of batches) {
-    for (const reading of unpack<BatchBody>(body).readings ?? []) {
+    for (const reading of unpackBatch(body).readings) {
       const isFiled = seq <= (filedThrough.get(reading.patientKey) ?? 0);
       if ((wanted?.has(reading.patientKey) ?? true) && !isFiled && inRange(reading))
         found.push({ ...reading, receivedAt: at });
@@ -75,7 +75,7 @@ export async function readNewestTimes(
     .where('newest', '>=', from)
     .execute();
   for (const { body } of batches) {
-    for (const { patientKey, time } of unpack<BatchBody>(body).readings ?? [])
+    for (const { patientKey, time } of unpackBatch(body).readings)
       if (time >= from && wanted.has(patientKey)) note(patientKey, time);
   }
   for (const keys of batchesOf(patientKeys, KEYS_PER_QUERY)) {
@@ -111,7 +111,7 @@ export async function readChunks(
   const wanted = new Set(ids.map(String));
   const chunks = rows.filter(({ seq, part }) => wanted.has(String([seq, part])));
   if (chunks.length < wanted.size) return null;
-  return chunks.flatMap(({ body }) => unpack<ReceivedReading[]>(body)).sort(inOrder);
+  return chunks.flatMap(({ body }) => unpackReadings(body)).sort(inOrder);
 }
 
 const inOrder = (one: ReceivedReading, other: ReceivedReading): number =>

@@ -8,6 +8,7 @@ import { Refusal } from '../../base/errors.ts';
 import { checkInput, reasonText } from '../../base/input.ts';
 import { limitsOf } from '../../clinical/index.ts';
 import { Stay } from '../../db/entities/stay.ts';
+import type { Rows, Sql } from '../../db/tables.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { lineConfig, policyOf } from '../alerts/policy.ts';
 import { changeStays, isSameLimit, type LimitChoice, type StayChanges, blankWatch } from './changes.ts';
@@ -119,12 +120,7 @@ export function pauseBreathingLimits(
 
 /** The rules need no telling that a mode has run out, but the stay's history does. */
 export async function endExpiredModes(engine: Engine, line: string): Promise<void> {
-  const expired = await engine.db.sql
-    .selectFrom('stay')
-    .select('patientKey')
-    .where('line', '=', line)
-    .where('modeUntil', '<=', engine.clock.now())
-    .execute();
+  const expired = await expiredModes(engine.db.sql, line, engine.clock.now()).select('patientKey').execute();
   if (expired.length === 0) return;
   await changeStays(engine, line, async (changes) => {
     for (const stay of await changes.inCare(expired.map(({ patientKey }) => patientKey)))
@@ -148,3 +144,6 @@ function order<Result>(
     );
   });
 }
+
+export const expiredModes = (sql: Sql, line: string, now: number): Rows<'stay'> =>
+  sql.selectFrom('stay').where('line', '=', line).where('modeUntil', '<=', now);

@@ -9,6 +9,7 @@ import {
   type Change,
   type Episode,
   follow,
+  isCalm,
   judgeWith,
   news2Of,
   type Policy,
@@ -63,7 +64,12 @@ export function stepTrial(
   let isNews = endedAt === null && Math.abs(given.now - trial.enteredAt) >= LONGEST_BETWEEN_ENTRIES;
   trial.steppedAt = given.now;
 
-  for (const arm of ARMS.filter((each) => runs[each])) {
+  const arms = ARMS.filter((each) => runs[each]);
+  const isAtRest = (arm: Arm): boolean =>
+    trial.alerts[arm]?.length === 0 && (answers[arm]?.conclusion.level ?? 'NONE') === 'NONE';
+  if (!isNews && arms.every(isAtRest) && isCalm(watch, given)) return null;
+
+  for (const arm of arms) {
     const policy = {
       ...given,
       hasAi: arm !== 'RULES',

@@ -101,6 +101,7 @@ export const wasRejectedSince = ({ code, time }: Signal, { rejectedAt }: Signals
 /** The ECG or the line, unless its sample is due and the oximeter's or the cuff's has come. */
 export function channelOf(vital: string, signals: Signals, rules: Rules): Signal | undefined {
   const first = signals.byCode[vital];
+  if (first?.seenAt === signals.clock) return first;
   const standIn = STAND_INS.get(vital);
   const second = standIn === undefined ? undefined : signals.byCode[standIn];
   if (!first || !second) return first ?? second;

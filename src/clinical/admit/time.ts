@@ -26,6 +26,9 @@ function isOnStayClock({ newestAt, heardAt }: Signals, step: number, time: numbe
   return isAlongside && (step >= 0 || step < -2 * SLACK);
 }
 
+const isPresent = (signal: Signal | undefined, time: number, at: number): boolean =>
+  time <= at + AHEAD && time >= Math.min(at, signal?.heardAt ?? at) - SLACK;
+
 function forgetLate(signals: Signals, code: string): void {
   if (!signals.late?.[code]) return;
   delete signals.late[code];
@@ -44,14 +47,14 @@ export function skewFor(
   const skew = signal?.skew ?? 0;
   const step = signal ? time - signal.time : Infinity;
   const waited = signal ? at - signal.heardAt : 0;
-  const isPresent = time <= at + AHEAD && time >= Math.min(at, signal?.heardAt ?? at) - SLACK;
 
   let stepped: boolean;
   if (step >= 0 && at - (time - skew) < seconds(rules.carrySeconds)) {
     stepped = time - skew > at + AHEAD && step > waited + SLACK;
   } else {
     // A sample from the future would otherwise hide all that come before the clock reaches it.
-    const wasHidden = isPresent && (signal?.time ?? 0) > at + AHEAD && !signals.late?.[code];
+    const wasHidden =
+      isPresent(signal, time, at) && (signal?.time ?? 0) > at + AHEAD && !signals.late?.[code];
     const isOverdue = Math.abs(waited) >= (signal?.pace ?? 0) / 2;
     if (
       !wasHidden &&
@@ -62,7 +65,8 @@ export function skewFor(
     stepped = true;
   }
   forgetLate(signals, code);
-  if (stepped) return time - Math.max(isPresent ? time : at, signal ? signal.time - skew + 1 : 0);
+  if (stepped)
+    return time - Math.max(isPresent(signal, time, at) ? time : at, signal ? signal.time - skew + 1 : 0);
   // A monitor whose clock is behind another's joins it, so that the stay's clock never waits for one.
   const trails = signal && time - skew < signals.clock - SLACK && isContinuous(signal, rules);
   return trails ? time - signals.clock : skew;

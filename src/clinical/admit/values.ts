@@ -1,7 +1,7 @@
 // What a number means: its unit, and whether a working sensor could have given it.
 import type { VitalValues } from '../../base/vocabulary.ts';
 import { PLAUSIBLE } from '../limits/tables.ts';
-import type { Range } from '../rules.ts';
+import { type Ranges, rangesOf } from '../rules.ts';
 import { isCuff, STANDS_IN_FOR } from './signals.ts';
 
 const hundredths = (value: number): number => Math.round(value * 100) / 100;
@@ -13,17 +13,13 @@ export function inUsualUnit(code: string, value: number): number {
   return code === 'fio2' && value > 1 ? value / 100 : value;
 }
 
-export function isInRange(code: string, value: number, ranges: Map<string, Range>): boolean {
+export function isInRange(code: string, value: number, ranges: Ranges): boolean {
   const range = ranges.get(code) ?? (isCuff(code) ? ranges.get(STANDS_IN_FOR.get(code) ?? code) : undefined);
   if (!range) return Number.isFinite(value);
-  return (
-    value >= (range.min ?? -Infinity) &&
-    value <= (range.max ?? Infinity) &&
-    (value !== 0 || range.zero !== false)
-  );
+  return value >= range.min && value <= range.max && (value !== 0 || range.zero);
 }
 
-const USUAL_RANGES = new Map(Object.entries(PLAUSIBLE));
+const USUAL_RANGES = rangesOf(Object.entries(PLAUSIBLE));
 
 /** By the built-in ranges, for a value on its own. */
 export const isPossible = (code: string, value: number): boolean =>

@@ -22,6 +22,26 @@ export interface Limit {
 export const isPast = ({ side, value }: Limit, sample: number): boolean =>
   side === 'below' ? sample < value : sample > value;
 
+/** One vital's limits, and the range that is past none of them. */
+export interface VitalLimits {
+  vital: string;
+  limits: Limit[];
+  lowest: number;
+  highest: number;
+}
+
+export function byVital(all: Limit[]): Map<string, VitalLimits> {
+  const groups = new Map<string, VitalLimits>();
+  for (const limit of all) {
+    const { vital, side, value } = limit;
+    const group = groups.getOrInsert(vital, { vital, limits: [], lowest: -Infinity, highest: Infinity });
+    group.limits.push(limit);
+    if (side === 'below') group.lowest = Math.max(group.lowest, value);
+    else group.highest = Math.min(group.highest, value);
+  }
+  return groups;
+}
+
 const OWN_CODES = new Map([
   ['arrest', 'POSSIBLE_ARREST'],
   ['apnoea', 'APNOEA'],

@@ -1,7 +1,14 @@
 // Which limits apply to a patient: their profile's, changed by their age and then by their clinicians.
 import { LEVELS, type Level, rank } from '../../base/vocabulary.ts';
-import { hasProfile, type LimitChange, type LimitTable, type Range, type Rules } from '../rules.ts';
-import { type Limit, type Side, withBounds, withTable } from './limit.ts';
+import {
+  hasProfile,
+  type LimitChange,
+  type LimitTable,
+  type Ranges,
+  rangesOf,
+  type Rules,
+} from '../rules.ts';
+import { byVital, type Limit, type Side, type VitalLimits, withBounds, withTable } from './limit.ts';
 import { BREATHING, childLimits, INFANT_ON_BYPASS, news2Limits, PLAUSIBLE } from './tables.ts';
 import { type Profile, PROFILES } from './tables.ts';
 
@@ -35,8 +42,8 @@ export interface Plan extends Pick<Profile, 'news2' | 'anaesthetised' | 'quiet'>
   rules: Rules;
   profile: string;
   limits: Limit[];
-  limitsByVital: Map<string, Limit[]>;
-  plausible: Map<string, Range>;
+  limitsByVital: Map<string, VitalLimits>;
+  plausible: Ranges;
 }
 
 export interface Patient {
@@ -90,17 +97,17 @@ function textLimits({ texts }: Rules): Limit[] {
   );
 }
 
-function plausibleOf(profile: Profile, rules: Rules): Map<string, Range> {
+function plausibleOf(profile: Profile, rules: Rules): Ranges {
   const ranges = new Map(Object.entries(PLAUSIBLE));
   for (const [code, range] of [...Object.entries(rules.plausible), ...Object.entries(profile.plausible)])
     ranges.set(code, range ? { ...ranges.get(code), ...range } : {});
-  return ranges;
+  return rangesOf(ranges);
 }
 
 const withLimits = (plan: Omit<Plan, 'limits' | 'limitsByVital'>, limits: Limit[]): Plan => ({
   ...plan,
   limits,
-  limitsByVital: Map.groupBy(limits, ({ vital }) => vital),
+  limitsByVital: byVital(limits),
 });
 
 function buildPlan(name: string, age: number | null, rules: Rules): Plan {

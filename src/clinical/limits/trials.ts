@@ -4,7 +4,7 @@ import type { Level } from '../../base/vocabulary.ts';
 import type { Sample } from '../admit/signals.ts';
 import { type Policy, staleTime } from '../policy.ts';
 import { count, startTally, type Tally } from './hold.ts';
-import { isPast, type Limit } from './limit.ts';
+import { isPast, type Limit, type VitalLimits } from './limit.ts';
 import type { Plan } from './plan.ts';
 
 export interface Trial {
@@ -113,10 +113,10 @@ function testLimit(trials: Trials, limit: Limit, sample: Sample, at: number, pol
   if (turns) Object.assign(trial, { begun: true, tally: startTally() });
 }
 
-/** Nearly every sample is within all its limits, and finds no trial open. */
-export function mayMatter({ open }: Trials, limits: Limit[], value: number): boolean {
-  if (open.length > 0) return true;
-  for (const limit of limits) if (isPast(limit, value)) return true;
+/** Nearly every sample is within all its limits, and finds no trial of its vital open. */
+export function mayMatter({ open }: Trials, { vital, lowest, highest }: VitalLimits, value: number): boolean {
+  if (value < lowest || value > highest) return true;
+  for (const { limit } of open) if (limit.vital === vital) return true;
   return false;
 }
 

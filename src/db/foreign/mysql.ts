@@ -1,9 +1,11 @@
 import type { Socket } from 'node:net';
 import { MysqlDialect, type MysqlPool } from 'kysely';
-import { IANAZone } from 'luxon';
+import { FixedOffsetZone } from 'luxon';
 import mysql, { type PoolConnection, type RowDataPacket } from 'mysql2/promise';
+import { minutes } from '../../base/clock.ts';
 import { type Driver, type SessionOptions, SESSIONS } from './driver.ts';
 import { mysqlOptions } from '../mysql-options.ts';
+import { SourceZone } from './times.ts';
 
 /** A TIMESTAMP is an instant, but MySQL shows and takes it without the session's offset. */
 const instant = (text: string, offset: string): object => ({
@@ -22,7 +24,7 @@ export function openMysql(url: string, { timeoutMs, timeZone }: SessionOptions):
     trace: false,
     flags: ['-LOCAL_FILES'],
   });
-  const zone = IANAZone.create(timeZone);
+  const zone = new SourceZone(timeZone);
   const offsets = new WeakMap<object, string>();
 
   /** An offset rather than the zone's name, since few servers have their zone tables loaded. */
@@ -52,7 +54,10 @@ export function openMysql(url: string, { timeoutMs, timeZone }: SessionOptions):
       deadline.addEventListener('abort', drop);
       try {
         deadline.throwIfAborted();
-        const offset = zone.formatOffset(Date.now(), 'short');
+        const offset = FixedOffsetZone.instance(zone.offsetAt(Date.now()) / minutes(1)).formatOffset(
+          0,
+          'short',
+        );
         await prepare(session, offset);
         const [rows, fields] = await session.query<RowDataPacket[]>(sql, [...parameters]);
         for (const { name, columnType } of fields) {

@@ -6,10 +6,8 @@ import {
   type Change,
   type Episode,
   follow,
+  isCalm,
   judge,
-  type Judgement,
-} from '../../clinical/index.ts';
-import {
   type Policy,
   type Rules,
   startWatch,
@@ -91,17 +89,17 @@ export class Replay {
     policy.now = time;
   }
 
-  read(reading: Reading): Judgement {
+  read(reading: Reading): void {
     this.passUntil(reading.time);
     takeReading(this.watch, reading, reading.time, this.policy);
-    return this.decide();
+    this.decide();
   }
 
-  decide(): Judgement {
-    const judgement = judge(this.watch, this.policy);
-    const changes = follow(this.#alerts, judgement, this.policy);
+  decide(): void {
+    const { watch, policy } = this;
+    if (this.#alerts.length === 0 && isCalm(watch, policy)) return;
+    const changes = follow(this.#alerts, judge(watch, policy), policy);
     if (changes.length > 0) this.#record(changes);
-    return judgement;
   }
 
   #acknowledge(): void {

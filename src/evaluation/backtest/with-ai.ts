@@ -3,8 +3,9 @@ import { seconds } from '../../base/clock.ts';
 import { Attention } from '../../care/analysis/attention.ts';
 import { bodyOf, rowOf } from '../../care/analysis/request.ts';
 import { Chart, type WatchedStay } from '../../care/judge/chart.ts';
-import { type Judgement, latestVitals, take } from '../../clinical/index.ts';
+import { judge, latestVitals, take } from '../../clinical/index.ts';
 import { startTrial } from '../../care/trial/arms.ts';
+import { ReadingList } from '../../db/reading-list.ts';
 import type { Recording } from '../recordings/recording.ts';
 import type { Answered, Asker } from './asker.ts';
 import { patientOf, type Replay } from './replay.ts';
@@ -33,11 +34,13 @@ export async function replayWithAi(
   const attention = new Attention();
   let pending: (Answered & { at: number; through: number }) | null = null;
 
-  const askIfDue = async (judgement: Judgement): Promise<void> => {
+  const askIfDue = async (): Promise<void> => {
+    const judgement = judge(watch, policy);
     attention.consider(chart, stay, judgement, policy);
     if (pending || attention.choose(1, new Set(), policy.now).length === 0) return;
     stay.lastLook = { at: policy.now, vitals: judgement.vitals, rulesLevel: judgement.rulesLevel };
-    const readings = chart.unfiled.splice(0).filter(({ time }) => time >= chart.currentFrom(policy));
+    const readings = [...chart.unfiled].filter(({ time }) => time >= chart.currentFrom(policy));
+    chart.unfiled = new ReadingList();
     const [start, through] = [readings[0]?.time ?? policy.now, readings.at(-1)?.time ?? policy.now];
     const body = bodyOf(line, patient, [start, through], latestVitals(watch));
     const answered = await asker.ask({
@@ -64,16 +67,17 @@ export async function replayWithAi(
           policy,
         );
       pending = null;
-      await askIfDue(replay.decide());
+      replay.decide();
+      await askIfDue();
     }
   };
 
   for (const reading of recording.readings) {
     await passUntil(reading.time);
-    chart.unfiled.push({ ...reading, receivedAt: reading.time });
-    const judgement = replay.read(reading);
+    chart.unfiled.push(reading, reading.time);
+    replay.read(reading);
     afterReading();
-    await askIfDue(judgement);
+    await askIfDue();
   }
   await passUntil(recording.end);
 }

@@ -7,6 +7,7 @@ import { SourceRoster } from '../../db/entities/source.ts';
 import { type ForeignDatabase, openReadOnly } from '../../db/foreign/database.ts';
 import { SourceError } from '../../db/foreign/errors.ts';
 import { CLOCK_TOLERANCE } from '../../db/foreign/times.ts';
+import { prepared } from '../../db/prepared.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { PATIENCE, reportInput } from '../../notices/status/source.ts';
 import { loadSpans, placeBookmark, Reader } from './reader.ts';
@@ -15,6 +16,15 @@ import { openTable } from './table.ts';
 const FUTURE_ROW_MEMORY = minutes(5);
 
 type Duty = 'vitals' | 'patients' | 'catching up' | 'searching' | 'reconciling';
+
+const selectReport = prepared((sql, { line }: { line: string }) =>
+  sql
+    .selectFrom('input_report as report')
+    .leftJoin('source_state as state', 'state.line', 'report.line')
+    .select(['at', 'caughtUpAt', 'purgedBefore'])
+    .where('report.line', '=', line)
+    .where('input', '=', 'source'),
+);
 
 export class Source {
   readonly engine: Engine;
@@ -56,13 +66,7 @@ export class Source {
   open(): Promise<Reader | null> {
     return this.#oneAtATime(async () => {
       const { engine, line, config } = this;
-      const stored = await engine.db.sql
-        .selectFrom('input_report as report')
-        .leftJoin('source_state as state', 'state.line', 'report.line')
-        .select(['at', 'caughtUpAt', 'purgedBefore'])
-        .where('report.line', '=', line)
-        .where('input', '=', 'source')
-        .executeTakeFirst();
+      const [stored] = (await selectReport(engine.db.sql, { line })).rows;
       if (this.caughtUpAt === 0 || (stored?.at ?? null) !== this.#reportedAt) {
         this.#reader = null;
         this.#reportedAt = stored?.at ?? null;

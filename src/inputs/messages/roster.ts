@@ -2,6 +2,7 @@
 import { batchesOf } from '../../base/batches.ts';
 import { minutes } from '../../base/clock.ts';
 import type { ListedPatient } from '../../base/vocabulary.ts';
+import { prepared } from '../../db/prepared.ts';
 import type { Sql } from '../../db/tables.ts';
 import { bedKey, type Place, placeOf, placesAgree, spotOf } from './subject.ts';
 
@@ -16,6 +17,10 @@ export interface Entry {
 const KEYS_PER_QUERY = 500;
 /** Readings from before a discharge may still be on their way for this long. */
 const JUST_ENDED = minutes(1);
+
+const selectEvents = prepared((sql, { line, after }: { line: string; after: number }) =>
+  sql.selectFrom('stay_event').select(['id', 'patientKey']).where('line', '=', line).where('id', '>', after),
+);
 
 export class Roster {
   readonly #sql: Sql;
@@ -33,15 +38,15 @@ export class Roster {
 
   /** Learns of every admission, move and discharge that any instance has committed. */
   async catchUp(now: number): Promise<void> {
-    const events = this.#sql.selectFrom('stay_event').where('line', '=', this.#line);
     if (this.#lastEventId === null) {
+      const events = this.#sql.selectFrom('stay_event').where('line', '=', this.#line);
       const newest = await events.select(({ fn }) => fn.max('id').as('id')).executeTakeFirst();
       await this.#load(null, now);
       this.#lastEventId = Number(newest?.id ?? 0);
       return;
     }
     // A line's events are written under its lock, so their ids rise in commit order.
-    const news = await events.select(['id', 'patientKey']).where('id', '>', this.#lastEventId).execute();
+    const news = (await selectEvents(this.#sql, { line: this.#line, after: this.#lastEventId })).rows;
     await this.reload([...new Set(news.map(({ patientKey }) => patientKey))], now);
     this.#lastEventId = news.reduce((last, { id }) => Math.max(last, Number(id)), this.#lastEventId);
   }

@@ -22,16 +22,12 @@ export interface LineStatus extends Shadow {
 }
 
 export async function readLineStatus(deps: Deps, line: string): Promise<LineStatus> {
-  const [lane, source, deviceFeed, { reviewMs, unseenReadings }] = await Promise.all([
+  const [lane, source, deviceFeed] = await Promise.all([
     laneHealth(deps, line, seconds(deps.lanes.settings(line).fallbackSeconds)),
     readSourceHealth(deps, line),
     readConsumerHealth(deps),
-    deps.db.sql
-      .selectFrom('reading_log')
-      .select(['reviewMs', 'unseenReadings'])
-      .where('line', '=', line)
-      .executeTakeFirstOrThrow(),
   ]);
+  const { reviewMs, unseenReadings } = source;
   return {
     productLine: line,
     source: source.health,

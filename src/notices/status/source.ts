@@ -3,10 +3,13 @@
 import { seconds } from '../../base/clock.ts';
 import { type Health, HEALTHS } from '../../base/vocabulary.ts';
 import type { Database } from '../../db/database.ts';
+import type { ReadingLog } from '../../db/entities/log.ts';
 import { type InputName, INPUTS } from '../../db/entities/source.ts';
+import { prepared } from '../../db/prepared.ts';
+import { bit, type Tables } from '../../db/tables.ts';
 import type { Engine } from '../../engine/engine.ts';
 
-export interface SourceHealth {
+export interface SourceHealth extends Pick<ReadingLog, 'reviewMs' | 'unseenReadings'> {
   health: Health;
   /** Readings written this long ago may not have been judged yet. */
   lagSeconds: number;
@@ -27,6 +30,31 @@ export const PATIENCE = seconds(10);
 
 type Needs = Pick<Engine, 'db' | 'clock' | 'config' | 'lanes'>;
 
+const upsertReport = prepared(
+  (sql, { line, input, at, down, caughtUpAt, problems }: Tables['input_report'], dialect) => {
+    const report = { at, down, caughtUpAt, problems };
+    const insert = sql.insertInto('input_report').values({ line, input, ...report });
+    return dialect === 'mysql'
+      ? insert.onDuplicateKeyUpdate(report)
+      : insert.onConflict((conflict) => conflict.columns(['line', 'input']).doUpdateSet(report));
+  },
+);
+
+/** A row for each input that has reported, and one in any case. */
+const selectProgress = prepared((sql, { line }: { line: string }) =>
+  sql
+    .selectFrom('reading_log as log')
+    .leftJoin('input_report as report', 'report.line', 'log.line')
+    .leftJoin('reading_batch as next', (join) =>
+      join.onRef('next.line', '=', 'log.line').on('next.seq', '=', (eb) => eb('log.judgedSeq', '+', 1)),
+    )
+    .select(['log.judgedAt', 'next.at as waitingSince', 'log.reviewMs', 'log.unseenReadings'])
+    .select(['report.input', 'report.at', 'report.down', 'report.caughtUpAt', 'report.problems'])
+    .where('log.line', '=', line),
+);
+
+type Progress = Awaited<ReturnType<typeof selectProgress>>['rows'];
+
 /** An input says how it is every second or so. One that stops doing so is DOWN. Returns the report's time. */
 export async function reportInput(
   { db, clock }: Pick<Engine, 'db' | 'clock'>,
@@ -35,23 +63,20 @@ export async function reportInput(
   { problems, down = false, caughtUpAt }: InputReport,
 ): Promise<number> {
   const at = clock.now();
-  const report = {
+  await upsertReport(db.sql, {
+    line,
+    input,
     at,
-    down: down ? (1 as const) : (0 as const),
+    down: bit(down),
     caughtUpAt: caughtUpAt ?? at,
     problems: JSON.stringify(problems),
-  };
-  const insert = db.sql.insertInto('input_report').values({ line, input, ...report });
-  await (
-    db.dialect === 'mysql'
-      ? insert.onDuplicateKeyUpdate(report)
-      : insert.onConflict((conflict) => conflict.columns(['line', 'input']).doUpdateSet(report))
-  ).execute();
+  });
   return at;
 }
 
 export async function readSourceHealth(engine: Needs, line: string): Promise<SourceHealth> {
-  const [inputs, judge] = await Promise.all([readInputs(engine, line), readJudge(engine, line)]);
+  const { rows } = await selectProgress(engine.db.sql, { line });
+  const [inputs, judge] = [inputsOf(engine, line, rows), judgeOf(engine, line, rows)];
   const parts = [...inputs, judge];
   const lagMs = Math.max(0, ...inputs.map((input) => input.lagMs)) + judge.lagMs;
   const problems = parts.flatMap((part) => part.problems);
@@ -59,13 +84,15 @@ export async function readSourceHealth(engine: Needs, line: string): Promise<Sou
   if (lagMs > allowed && !parts.some(({ down }) => down))
     problems.push('Readings have waited over 10 s to be judged. The newest go first.');
   const health = HEALTHS[parts.some(({ down }) => down) ? 2 : problems.length > 0 ? 1 : 0];
-  return { health, lagSeconds: lagMs / 1000, problems };
+  const { reviewMs = null, unseenReadings = 0 } = rows[0] ?? {};
+  return { health, lagSeconds: lagMs / 1000, problems, reviewMs, unseenReadings };
 }
 
 /** Whether readings are coming in as they are written, so that a patient's silence is their own. */
 export async function areInputsHeard(engine: Needs, line: string): Promise<boolean> {
   const allowed = PATIENCE + seconds(engine.lanes.settings(line).pollSeconds);
-  return (await readInputs(engine, line)).every(({ down, lagMs }) => !down && lagMs <= allowed);
+  const { rows } = await selectProgress(engine.db.sql, { line });
+  return inputsOf(engine, line, rows).every(({ down, lagMs }) => !down && lagMs <= allowed);
 }
 
 interface Part {
@@ -74,40 +101,27 @@ interface Part {
   problems: string[];
 }
 
-async function readInputs(engine: Needs, line: string): Promise<Part[]> {
-  const reports = await engine.db.sql
-    .selectFrom('input_report')
-    .selectAll()
-    .where('line', '=', line)
-    .execute();
+function inputsOf(engine: Needs, line: string, reports: Progress): Part[] {
   const config: Partial<Record<InputName, unknown>> = engine.config.lines[line] ?? {};
   return INPUTS.filter((input) => config[input]).map((input) => {
     const report = reports.find((each) => each.input === input);
     if (!report) return { down: true, lagMs: 0, problems: [`${input}: No instance has read it yet.`] };
 
-    const age = ageOf(engine, `${line} ${input}`, report.at);
+    const age = ageOf(engine, `${line} ${input}`, report.at!);
     const stopped = age > Math.max(PATIENCE, seconds(3 * engine.lanes.settings(line).pollSeconds));
     return {
       down: stopped || report.down === 1,
-      lagMs: Math.max(0, report.at - report.caughtUpAt) + age,
+      lagMs: Math.max(0, report.at! - report.caughtUpAt!) + age,
       problems: stopped
         ? [
             `${input}: Reading has stopped. Is an instance with the jobs role running, and the store writable?`,
           ]
-        : (JSON.parse(report.problems) as string[]),
+        : (JSON.parse(report.problems!) as string[]),
     };
   });
 }
 
-async function readJudge(engine: Needs, line: string): Promise<Part> {
-  const log = await engine.db.sql
-    .selectFrom('reading_log as log')
-    .leftJoin('reading_batch as next', (join) =>
-      join.onRef('next.line', '=', 'log.line').on('next.seq', '=', (eb) => eb('log.judgedSeq', '+', 1)),
-    )
-    .select(['log.judgedAt', 'next.at as waitingSince'])
-    .where('log.line', '=', line)
-    .executeTakeFirst();
+function judgeOf(engine: Needs, line: string, [log]: Progress): Part {
   const { judgedAt = 0, waitingSince = null } = log ?? {};
   const silence = ageOf(engine, `${line} judge`, judgedAt);
   const down = silence > PATIENCE;

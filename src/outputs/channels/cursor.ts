@@ -2,15 +2,9 @@ import type { Transaction } from '../../db/database.ts';
 import { ChannelCursor } from '../../db/entities/channel.ts';
 import type { Engine } from '../../engine/engine.ts';
 
-/** Zero for a line that has never been followed. */
-export async function readCursor({ db }: Pick<Engine, 'db'>, line: string): Promise<number> {
-  const row = await db.sql
-    .selectFrom('channel_cursor')
-    .select('seq')
-    .where('line', '=', line)
-    .executeTakeFirst();
-  if (!row) await db.em.upsert(ChannelCursor, { line, seq: 0 }, { onConflictAction: 'ignore' });
-  return row?.seq ?? 0;
+/** A line that has never been followed starts at zero. */
+export async function openCursor({ db }: Pick<Engine, 'db'>, line: string): Promise<void> {
+  await db.em.upsert(ChannelCursor, { line, seq: 0 }, { onConflictAction: 'ignore' });
 }
 
 /** Runs `work` while no other instance can follow the line. A change to the cursor commits with it. */

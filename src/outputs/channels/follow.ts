@@ -1,10 +1,12 @@
 // Channels follow the notice log, so nothing that they do can delay a ring or undo it.
 import { setImmediate } from 'node:timers/promises';
 import { batchesOf } from '../../base/batches.ts';
+import { prepared } from '../../db/prepared.ts';
+import type { Rows, Sql } from '../../db/tables.ts';
 import type { Engine } from '../../engine/engine.ts';
 import type { Notice } from '../../notices/notice.ts';
 import { allNotices, readAfter, readUnresolved } from '../../notices/store.ts';
-import { readCursor, withCursor } from './cursor.ts';
+import { openCursor, withCursor } from './cursor.ts';
 import { isUnanswered } from './facts.ts';
 import { queueDeliveries, queueEndings } from './queue.ts';
 import { trackAlerts } from './steps/track.ts';
@@ -16,7 +18,7 @@ const BATCH = 200;
 
 /** Queues what the line's new notices call for. The cursor commits with the deliveries, so each is queued once. */
 export async function followNotices(deps: Needs, line: string, stopping: AbortSignal): Promise<void> {
-  while (!stopping.aborted && (await hasNews(deps, line))) {
+  while (!stopping.aborted && (await selectNews(deps.db.sql, { line })).rows.length > 0) {
     await withCursor(deps, line, async (tx, cursor) => {
       const notices = withWholeMoves(await readAfter(allNotices(tx.sql, line), cursor.seq, BATCH));
       const shown = notices.filter(({ shadow }) => !shadow);
@@ -33,7 +35,7 @@ export async function followNotices(deps: Needs, line: string, stopping: AbortSi
 
 /** The steps in the file may have changed since the last start, and hold for alerts that are already open. */
 export async function replanOpenAlerts(deps: Needs, line: string): Promise<void> {
-  await readCursor(deps, line);
+  await openCursor(deps, line);
   await withCursor(deps, line, async (tx, cursor) => {
     const { notices } = await readUnresolved(tx.sql, line);
     const followed = notices.filter(({ seq, shadow }) => seq <= cursor.seq && !shadow);
@@ -45,8 +47,12 @@ export async function replanOpenAlerts(deps: Needs, line: string): Promise<void>
 const withWholeMoves = (notices: Notice[]): Notice[] =>
   notices.length === BATCH && notices.at(-1)?.event === 'MOVED_OUT' ? notices.slice(0, -1) : notices;
 
-async function hasNews(deps: Pick<Engine, 'db'>, line: string): Promise<boolean> {
-  const seq = await readCursor(deps, line);
-  const next = allNotices(deps.db.sql, line).select('seq').where('seq', '>', seq).limit(1);
-  return (await next.executeTakeFirst()) !== undefined;
-}
+export const unfollowedNotices = (sql: Sql, line: string): Rows<'notice'> =>
+  sql
+    .selectFrom('notice')
+    .where('line', '=', line)
+    .where('seq', '>', sql.selectFrom('channel_cursor').select('seq').where('line', '=', line));
+
+const selectNews = prepared((sql, { line }: { line: string }) =>
+  unfollowedNotices(sql, line).select('seq').limit(1),
+);

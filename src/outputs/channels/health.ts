@@ -1,7 +1,7 @@
 import { minutes } from '../../base/clock.ts';
 import type { Health } from '../../base/vocabulary.ts';
 import type { Engine } from '../../engine/engine.ts';
-import { laneHealth, longestWait } from '../../engine/health.ts';
+import { laneHealth, readLane } from '../../engine/health.ts';
 import { NO_ADDRESS } from './staff.ts';
 
 const SLOW = minutes(1);
@@ -27,6 +27,7 @@ export async function readChannelHealth(deps: Engine, lane: string): Promise<Cha
     .where('state', '=', 'DEAD')
     .where('errorCode', '!=', NO_ADDRESS.code)
     .executeTakeFirst();
-  const isStuck = (await longestWait(deps, lane)) > STUCK && deps.clock.now() - (lastAcceptedAt ?? 0) > STUCK;
+  const isStuck =
+    (await readLane(deps, lane)).longestWait > STUCK && deps.clock.now() - (lastAcceptedAt ?? 0) > STUCK;
   return { health: lost || isStuck ? 'DOWN' : (await laneHealth(deps, lane, SLOW)).health, lastAcceptedAt };
 }

@@ -2,7 +2,7 @@
 import { request } from 'undici';
 import { minutes, seconds } from '../../base/clock.ts';
 import type { Engine } from '../../engine/engine.ts';
-import { longestWait } from '../../engine/health.ts';
+import { readLane } from '../../engine/health.ts';
 import { channelLaneName } from './request.ts';
 
 const STUCK = minutes(2);
@@ -12,7 +12,7 @@ export async function sendHeartbeat(deps: Engine, url: string): Promise<void> {
   const { channels, outages } = deps.config;
   await deps.db.sql.selectFrom('lane').select('name').limit(1).execute();
   for (const name of outages.to.length > 0 ? outages.to : Object.keys(channels)) {
-    if ((await longestWait(deps, channelLaneName(name))) > STUCK)
+    if ((await readLane(deps, channelLaneName(name))).longestWait > STUCK)
       throw new Error(`The heartbeat is held back, since messages for ${name} are not getting out`);
   }
   await callHeartbeat(url);

@@ -5,7 +5,7 @@ import { minutes } from '../../base/clock.ts';
 import type { ReceivedReading } from '../../care/log/batch.ts';
 import type { Database } from '../../db/database.ts';
 import type { ChunkSummary } from '../../db/entities/log.ts';
-import { unpack } from '../../db/packed.ts';
+import { unpackReadings } from '../../db/reading-list.ts';
 import type { Span } from '../spans.ts';
 
 const CHUNKS_PER_PIECE = 300;
@@ -62,7 +62,7 @@ export async function* readChunkPieces(
           ({ summary, body, ...chunk }) => ({
             ...chunk,
             summary: JSON.parse(summary) as ChunkSummary,
-            readings: body && unpack<ReceivedReading[]>(body),
+            readings: body && unpackReadings(body),
           }),
         );
       });
@@ -84,7 +84,7 @@ export async function* readChunkBodies(
         .select(['seq', 'part', 'body'])
         .where((eb) => eb.or(some.map(({ seq, part }) => eb.and({ line, patientKey, seq, part }))))
         .execute();
-      return rows.map(({ body, ...id }) => ({ ...id, readings: unpack<ReceivedReading[]>(body) }));
+      return rows.map(({ body, ...id }) => ({ ...id, readings: unpackReadings(body) }));
     });
   }
 }

@@ -2,7 +2,7 @@ import { batchesOf } from '../../../base/batches.ts';
 import { seconds } from '../../../base/clock.ts';
 import type { Transaction } from '../../../db/database.ts';
 import { Escalation } from '../../../db/entities/channel.ts';
-import type { Sql } from '../../../db/tables.ts';
+import type { Rows, Sql } from '../../../db/tables.ts';
 import type { NewPipeline } from '../../../engine/create.ts';
 import type { Engine } from '../../../engine/engine.ts';
 import type { Notice } from '../../../notices/notice.ts';
@@ -18,6 +18,9 @@ type Needs = Pick<Engine, 'config' | 'db' | 'lanes' | 'clock'>;
 const BATCH = 500;
 /** A page that is reloading is not an empty ward. */
 const RECONNECT_TIME = seconds(5);
+
+export const stepsToCome = (sql: Sql, line: string): Rows<'escalation'> =>
+  sql.selectFrom('escalation').where('line', '=', line).where('dueAt', 'is not', null);
 
 /** Queues the messages of every step that is due. Each commits with the mark that its step was taken. */
 export async function takeDueSteps(deps: Needs, line: string): Promise<void> {
