@@ -9,7 +9,7 @@ import {
   rank,
   type Vital,
 } from '../base/vocabulary.ts';
-import type { News2 } from './admit/news2.ts';
+import { type News2, scoreNews2 } from './admit/news2.ts';
 import { paceOfSignal, type Signal } from './admit/signals.ts';
 import type { Limit } from './limits/limit.ts';
 import type { Plan } from './limits/plan.ts';
@@ -72,7 +72,7 @@ export class Judgement {
     this.plan = planFor(watch, policy);
     this.troubles = troublesOf(watch, this.plan, policy);
     this.listing = watch.listing;
-    this.news2 = watch.derived.news2;
+    this.news2 = scoreNews2(signals, this.plan.news2, policy.rules);
     this.answer = watch.answer;
     this.handOver = watch.handOver;
     this.endedAt = watch.trials.endedAt;

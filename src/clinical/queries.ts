@@ -35,14 +35,15 @@ export function skewOf({ signals }: Watch): number {
 }
 
 export function news2Of(watch: Watch, policy: Policy): { score: number; missing: string[] } | null {
-  const { news2 } = presentWatch(watch, policy).derived;
+  const present = presentWatch(watch, policy);
+  const news2 = scoreNews2(present.signals, planFor(present, policy).news2, policy.rules);
   return news2 && { score: news2.score, missing: missingFrom(news2) };
 }
 
 /** On SpO2 scale 1, whatever the profile. */
 export function plainNews2(watch: Watch, policy: Policy): number | null {
   const isOwn = planFor(watch, policy).news2 === 'scale1';
-  return (isOwn ? watch.derived.news2 : scoreNews2(watch.signals, 'scale1', policy.rules))?.score ?? null;
+  return isOwn ? watch.derived.news2 : (scoreNews2(watch.signals, 'scale1', policy.rules)?.score ?? null);
 }
 
 export const profileOf = (watch: Watch, policy: Policy): string =>

@@ -196,14 +196,16 @@ function setAside(watch: Watch, shown: Course['signs'] | undefined, at: number, 
       signal.setAside = true;
       codes.add(signal.code);
     }
-    derived.news2 = scoreNews2(signals, scale, rules);
+    derived.news2 = scoreNews2(signals, scale, rules)?.score ?? null;
   };
   const scoring = (least: number): string[] =>
-    derived.news2?.parameters.filter(({ points }) => points >= least).map(({ vital }) => vital) ?? [];
+    scoreNews2(signals, scale, rules)
+      ?.parameters.filter(({ points }) => points >= least)
+      .map(({ vital }) => vital) ?? [];
 
   const found = trials.open.filter((trial) => isFinding(trial, at));
   putAside([...found.flatMap(inputsOf), ...scoring(rules.news2Single)]);
-  if ((derived.news2?.score ?? 0) >= rules.news2Medium) putAside(scoring(1));
+  if ((derived.news2 ?? 0) >= rules.news2Medium) putAside(scoring(1));
   // Which values the AI went by is not known.
   const ofAi = watch.answer && watch.answer.conclusion.level !== 'NONE';
   if (ofAi && found.length === 0) putAside(Object.keys(signals.byCode).filter((code) => code !== 'oxygen'));

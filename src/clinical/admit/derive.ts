@@ -10,8 +10,8 @@ import type { Signal, Signals } from './signals.ts';
 type Bests = [time: number, value: number][];
 
 export interface Derived {
-  /** Replaced, never changed. */
-  news2: News2 | null;
+  /** Its total. */
+  news2: number | null;
   /** The stay's clock when the capnograph last showed a circulation and a breath. */
   exhaledAt: number | null;
   gcs: Bests;
@@ -103,7 +103,7 @@ export function derive(derived: Derived, signals: Signals, renewed: Signal[], pl
   if (stillArriving) add('arrest', Number(isPossibleArrest(derived, signals, rules)), stillArriving);
 
   const news2 = scoreNews2(signals, plan.news2, rules);
-  derived.news2 = news2;
+  derived.news2 = news2?.score ?? null;
   if (!news2) return;
   // It moves as fast as the fastest of its parameters that still arrives.
   let fastest: Signal | undefined;

@@ -138,6 +138,17 @@ export function sampleOf(
 
 const GAPS_KEPT = 5;
 
+/** Monitors jitter, so this runs for most samples, and counting is quicker than sorting so few. */
+function middleOf(gaps: number[]): number {
+  let middle = Infinity;
+  for (const gap of gaps) {
+    let noLonger = 0;
+    for (const other of gaps) if (other <= gap) noLonger++;
+    if (noLonger > gaps.length >> 1 && gap < middle) middle = gap;
+  }
+  return middle;
+}
+
 export function noteGap(signal: Signal, gap: number): void {
   const { gaps } = signal;
   let alike = 0;
@@ -146,5 +157,5 @@ export function noteGap(signal: Signal, gap: number): void {
   gaps.push(gap);
   if (gaps.length > GAPS_KEPT) gaps.shift();
   // One more of the median leaves it where it is.
-  if (gap !== signal.pace) signal.pace = gaps.toSorted((a, b) => a - b)[gaps.length >> 1] ?? gap;
+  if (gap !== signal.pace) signal.pace = middleOf(gaps);
 }
