@@ -18,8 +18,6 @@ const project = (test: TestProjectInlineConfiguration['test']): TestProjectInlin
 });
 
 export default defineConfig({
-  // Our code and the libraries that Node loads itself must share one copy of graphql.
-  resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
   test: {
     // Tests wait on conditions, so these only bound a failure. They allow for a busy machine.
     testTimeout: 120_000,

@@ -59,7 +59,7 @@ export const catalogue = {
   'firefox-esr': { debian: { packages: firefoxWithSound, path: 'usr/lib/firefox-esr/firefox-esr' } },
   pulseaudio: { debian: { packages: firefoxWithSound, path: 'usr/bin/pulseaudio' } },
   parec: { debian: { packages: firefoxWithSound, path: 'usr/bin/parec' } },
-  python3: { conda: { packages: ['python=3'] }, debian: { packages: ['python3'], path: 'usr/bin/python3' } },
+  python3: { conda: { packages: ['python=3.15'] } },
   curl: { conda: { packages: ['curl'] }, debian: { packages: ['curl'], path: 'usr/bin/curl' } },
   jq: { conda: { packages: ['jq'] }, debian: { packages: ['jq'], path: 'usr/bin/jq' } },
   'gson.jar': { debian: { packages: ['libgoogle-gson-java'], path: 'usr/share/java/gson.jar' } },

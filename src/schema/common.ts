@@ -1,5 +1,5 @@
 import type { ObjectRef } from '@pothos/core';
-import { DateTimeISOResolver, JSONResolver } from 'graphql-scalars';
+import { DateTimeISOResolver } from 'graphql-scalars';
 import { isoTime } from '../base/clock.ts';
 import { MAX_PAGE, type Page } from '../base/page.ts';
 import {
@@ -27,7 +27,6 @@ builder.scalarType('JSON', {
   description: 'Any JSON value.',
   serialize: (value) => value,
   parseValue: (value) => value,
-  parseLiteral: JSONResolver.parseLiteral,
 });
 
 export const LevelEnum = builder.enumType('Level', {

@@ -8,6 +8,7 @@ import {
   GraphQLError,
   type OperationDefinitionNode,
   validate,
+  validateSubscriptionArgs,
 } from 'graphql';
 import { type CompiledQuery, compileQuery, isCompiledQuery } from 'graphql-jit';
 import { LRUCache } from 'lru-cache';
@@ -112,13 +113,9 @@ export async function subscribe(
   const { document, definition } = operation;
   const operationName = definition.name?.value;
   try {
-    const source = await createSourceEventStream({
-      schema,
-      document,
-      operationName,
-      contextValue,
-      variableValues,
-    });
+    const args = validateSubscriptionArgs({ schema, document, operationName, contextValue, variableValues });
+    if (!('schema' in args)) return failure(args, contextValue);
+    const source = await createSourceEventStream(args);
     if (source instanceof FeedSource) return { source, renderer: rendererFor(operation, variableValues) };
     if (!(Symbol.asyncIterator in source)) return failure(source.errors ?? [], contextValue);
     return resultsOf(source[Symbol.asyncIterator](), contextValue, (event) =>
