@@ -18,6 +18,8 @@ const project = (test: TestProjectInlineConfiguration['test']): TestProjectInlin
 });
 
 export default defineConfig({
+  // As Node resolves them in production, so that the tests and the product share one copy of graphql.
+  ssr: { resolve: { conditions: ['node', 'module-sync'] } },
   test: {
     // Tests wait on conditions, so these only bound a failure. They allow for a busy machine.
     testTimeout: 120_000,

@@ -147,7 +147,9 @@ async function openDeps(config: Config, clock: Clock, log: Log, atStop: AtStop):
 
 /** Returns the way to stop. Whatever needs the database will report an outage, so a look that fails says nothing. */
 function keepLooking(everyMs: number, look: () => Promise<unknown>): () => void {
-  const looks = new Repeater(async () => void (await Promise.allSettled([look()])));
+  const looks = new Repeater(async () => {
+    await Promise.allSettled([look()]);
+  });
   return followTimetable(
     () => everyMs,
     () => void looks.run(),
