@@ -38,7 +38,12 @@ function levelsOf(readings) {
   });
 }
 
-export function wrongRings({ stored, notices }) {
+/** Someone who came and went within an outage was in no ward that Wardbell knew of, so nothing could ring. */
+const isStrangerUnderReview = (pipelines, key) =>
+  isListedForReview({ pipelines }, { key }) &&
+  pipelines.every(({ patientKey, wardCode }) => patientKey !== key || wardCode === null);
+
+export function wrongRings({ stored, notices, pipelines }) {
   const clinical = Object.values(notices)
     .flat()
     .filter(({ kind }) => kind === 'CLINICAL');
@@ -48,7 +53,7 @@ export function wrongRings({ stored, notices }) {
     const due = risesIn(levelsOf(readings));
     const rises = risesIn(own.map(({ level }) => level));
     if (due > 0 && !own.some((notice) => isCritical(notice) && notice.rings))
-      return [`${key}'s crisis never rang`];
+      return isStrangerUnderReview(pipelines, key) ? [] : [`${key}'s crisis never rang`];
     return rises > due ? [`${key} rose to CRITICAL ${rises} times, and should have ${due}`] : [];
   });
 }

@@ -6,7 +6,8 @@ export const LANES = [...LINES, 'devices'];
 export const UNFINISHED = ['QUEUED', 'RUNNING', 'RETRYING'];
 
 const PAGE = 'pageInfo { hasNextPage endCursor }';
-const PIPELINE = 'id state patientKey readingCount record { level summary late } log { stage at detail }';
+const PIPELINE =
+  'id state patientKey wardCode readingCount record { level summary late } log { stage at detail }';
 
 async function everyPage(admin, query, variables) {
   const nodes = [];

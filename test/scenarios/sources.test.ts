@@ -93,6 +93,27 @@ test('rows that come before their patient is listed are kept for them', async ()
   expect(analysed(hospital)).toEqual([61]);
 });
 
+test('the crisis of a patient who came and went within an outage is listed for review', async () => {
+  await using hospital = await startHospital();
+  await hospital.settle();
+  await hospital.stop();
+  await hospital.advance(minutes(2));
+  for (const [key, spo2] of Object.entries({ ill: 70, well: 98 }))
+    for (let age = 100; age > 60; age--) hospital.chart(key, { spo2 }, { secondsAgo: age });
+
+  await hospital.start();
+  await hospital.settle();
+  await hospital.advance(2);
+  // While the list is being read, someone who is not on it is not of this line.
+  hospital.chart('elsewhere', { spo2: 70 }, { secondsAgo: minutes(5) });
+  await hospital.settle();
+  await hospital.advance(minutes(2));
+
+  expect(await hospital.pipelines({ needsReview: true })).toMatchObject([
+    { patientKey: 'ill', record: { level: 'CRITICAL', late: true } },
+  ]);
+});
+
 test('a bad row is counted once and shown, and stops no other', async () => {
   await using hospital = await startHospital();
   hospital.admit('P1');

@@ -1,8 +1,9 @@
 // The record of an analysis: what it concluded, and what came of that.
+import { v7 as uuid } from 'uuid';
 import type { Analysis } from '../../analyzers/analyzer.ts';
 import { seconds } from '../../base/clock.ts';
 import { type Assessor, atLeast, type Conclusion } from '../../base/vocabulary.ts';
-import { type Policy, type Reason, screen } from '../../clinical/index.ts';
+import { type Listing, type Policy, type Reason, screen } from '../../clinical/index.ts';
 import { Pipeline } from '../../db/entities/pipeline.ts';
 import { findByIds } from '../../db/find-by-ids.ts';
 import { bit } from '../../db/tables.ts';
@@ -11,6 +12,15 @@ import type { LaneTransaction } from '../../engine/lane.ts';
 import { logStep } from '../../engine/stages.ts';
 import type { Chart } from '../judge/chart.ts';
 import { listingOf } from '../stays/changes.ts';
+
+/** Someone who was on no list. */
+const STRANGER: Listing = {
+  location: { wardCode: null, roomId: null, deptCode: null },
+  age: null,
+  profile: null,
+  label: '',
+  doubt: null,
+};
 
 export interface Consequence {
   /** Why it rang or stayed silent. */
@@ -79,9 +89,10 @@ export function reviewLateReadings(tx: LaneTransaction, chart: Chart, policy: Po
   const late = chart.late.splice(0).sort((one, other) => one.time - other.time);
   const [first, last] = [late[0], late.at(-1)];
   const { stay } = chart.memory;
-  if (!stay || !first || !last) return;
+  if (!first || !last) return;
   const window = { windowStart: first.time, windowEnd: last.time, readingCount: late.length };
-  listForReview(tx, chart, screen(late, listingOf(stay.patient, null), policy), window, first.receivedAt);
+  const conclusion = screen(late, stay ? listingOf(stay.patient, null) : STRANGER, policy);
+  listForReview(tx, chart, conclusion, window, first.receivedAt);
 }
 
 /** What would have been HIGH and could not ring, unless staff have as much in front of them already. */
@@ -97,14 +108,14 @@ export function listForReview(
   const goesOn =
     reviewed && Math.abs(window.windowStart - reviewed.through) <= seconds(tx.settings.windowSeconds);
   const isShown = alerts.some((alert) => alert.kind === 'CLINICAL' && atLeast(alert.level, level));
-  if (!stay || !atLeast(level, 'HIGH') || isShown || (goesOn && atLeast(reviewed.level, level))) return;
+  if (!atLeast(level, 'HIGH') || isShown || (goesOn && atLeast(reviewed.level, level))) return;
 
   memory.reviewed = { level, through: window.windowEnd };
   const about = {
     lane: tx.lane.name,
-    subjectId: stay.id,
+    subjectId: stay?.id ?? uuid(),
     patientKey,
-    wardCode: stay.patient.location.wardCode,
+    wardCode: stay?.patient.location.wardCode ?? null,
   };
   recordByRules(tx, { ...about, ...window, log: [{ stage: 'FETCHED', at: arrivedAt }] }, conclusion, null);
 }

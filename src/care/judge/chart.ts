@@ -13,6 +13,7 @@ import {
   type Watch,
 } from '../../clinical/index.ts';
 import { ReadingList } from '../../db/reading-list.ts';
+import { PATIENCE } from '../../notices/status/source.ts';
 import type { LinePolicy } from '../alerts/policy.ts';
 import type { Answer, ReceivedReading, StayNews } from '../log/batch.ts';
 import type { ChunkRef } from '../log/chunks.ts';
@@ -22,6 +23,10 @@ import { startTrial, takeChallengersAnswer, type Trial } from '../trial/arms.ts'
 /** A monitor often starts before the list has its patient. So many of its last readings count once it does. */
 const MOST_EARLY_READINGS = 30;
 const EARLY_FOR = minutes(30);
+
+/** An outage kept it back. Its patient may have come and gone while the list was not read. */
+const wasHeldUp = ({ time, receivedAt }: ReceivedReading, { listeningSince }: LinePolicy): boolean =>
+  receivedAt <= (listeningSince ?? Infinity) && Math.abs(receivedAt - time) > PATIENCE;
 
 export interface WatchedStay {
   id: string;
@@ -90,6 +95,7 @@ export class Chart {
     if (stay && takeReading(stay.watch, reading, receivedAt, policy)) return;
     const received = { time: reading.time, values: reading.values, texts: reading.texts, receivedAt };
     if (stay) return void this.late.push(received);
+    if (!this.memory.stay && wasHeldUp(received, policy)) this.late.push(received);
     const { strays } = this.memory;
     strays.count++;
     if (strays.newest.push(received) > MOST_EARLY_READINGS) strays.newest.shift();
@@ -128,7 +134,8 @@ export class Chart {
     const unasked = { lastLook: null, answeredAt: null, trial: startTrial() };
     const succeedsAt = this.memory.stay?.endedAt ?? undefined;
     this.memory.unseen = this.memory.unseen.filter(({ receivedAt }) => receivedAt > (succeedsAt ?? 0));
-    this.late = [];
+    const { newest } = this.memory.strays;
+    this.late = this.memory.stay ? [] : this.late.filter((reading) => !newest.includes(reading));
     this.memory.stay = {
       succeedsAt,
       id: stayId,
@@ -140,7 +147,6 @@ export class Chart {
       ...unasked,
     };
     this.alerts = [];
-    const { newest } = this.memory.strays;
     const policy = { ...ofLine, linePace: paceOfReadings(newest) ?? ofLine.linePace };
     for (const reading of newest) {
       const counts =
