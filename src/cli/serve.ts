@@ -11,19 +11,22 @@ function rolesOf(text: string): Role[] {
   throw new InvalidArgumentError(`It must be one or more of ${ROLES.join(', ')}, with commas between.`);
 }
 
-const NURSERY = ['--min-semi-space-size=16', '--max-semi-space-size=16'];
+const HEAP = ['--min-semi-space-size=16', '--max-semi-space-size=16', '--heap-growing-percent=50'];
 
-/** Left alone, V8 grows its nursery to half of all that a server needs, and shrinks it between bursts. */
-function restartWithFixedNursery(): void {
+/**
+ * Left alone, V8 grows its nursery to half of all that a server needs, and shrinks it between bursts. On a large
+ * machine it also lets garbage reach three times what is live.
+ */
+function restartWithSmallerHeap(): void {
   const { execPath, execArgv, argv, env, platform, channel } = process;
   const isChosen = [...execArgv, env.NODE_OPTIONS].some((options) => options?.includes('semi-space-size'));
   // The process keeps its id and its standard streams, but would lose a channel to its parent.
   if (isChosen || channel || platform === 'win32') return;
-  process.execve?.(execPath, [execPath, ...NURSERY, ...execArgv, ...argv.slice(1)], env);
+  process.execve?.(execPath, [execPath, ...HEAP, ...execArgv, ...argv.slice(1)], env);
 }
 
 async function start({ roles }: { roles: Role[] }): Promise<Service> {
-  restartWithFixedNursery();
+  restartWithSmallerHeap();
   const config = (await import('../config/load.ts')).loadConfig();
   if (!config.env.cluster && ROLES.some((role) => !roles.includes(role))) {
     throw new UsageError(

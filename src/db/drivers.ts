@@ -3,13 +3,14 @@ import type { Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { EntityCaseNamingStrategy } from '@mikro-orm/core';
 import { MySqlDriver } from '@mikro-orm/mysql';
-import { MikroORM, NodeSqliteDialect, SqliteDriver } from '@mikro-orm/sql';
+import { MikroORM, SqliteDriver } from '@mikro-orm/sql';
 import { CompiledQuery, MysqlDialect, type MysqlPool } from 'kysely';
 import { createPool, type Pool, type PoolConnection } from 'mysql2';
 import { seconds } from '../base/clock.ts';
 import { ENTITIES } from './entities/index.ts';
 import { mysqlOptions } from './mysql-options.ts';
 import { MYSQL_SESSION } from './mysql-session.ts';
+import { sqliteDialect } from './sqlite-dialect.ts';
 
 /** The server drops a silent session after this long, so a frozen process loses its locks. */
 const SERVER_PATIENCE_SECONDS = 7;
@@ -34,7 +35,7 @@ export async function openSqlite(file: string): Promise<MikroORM> {
     ...shared,
     driver: SqliteDriver,
     dbName: file,
-    driverOptions: new NodeSqliteDialect(file),
+    driverOptions: sqliteDialect(file),
   });
   await orm.connect();
   for (const pragma of ['busy_timeout = 5000', 'journal_mode = wal', 'synchronous = full']) {
