@@ -7,20 +7,17 @@ import { repeat, until } from '../../test/chaos/waiting.ts';
 import { completion, DIAGNOSIS } from '../../test/support/endpoint.ts';
 import { createMysqlDatabase, createStorage } from '../../test/support/storage.ts';
 import { startWardbell } from './server.ts';
-import { startProxy } from '../../test/support/proxy.ts';
 
 export const NORMAL = { hr: 75, spo2: 98, rr: 14, sbp: 120, temp: 36.8 };
 /** The rules see a rise in it, and the analyzer calls it HIGH. */
 export const ABNORMAL = { ...NORMAL, hr: 140, rr: 30 };
 export const wardOf = (index) => `W${Math.floor(index / 50)}`;
 
-/** With `cut`, neither the analyzer nor RabbitMQ can be reached. */
 export async function startSite({
   patients = 0,
   settings,
   profile = 'cluster',
   instances = 1,
-  cut = false,
   nodeOptions = [],
   line: ownKeys = {},
   channels = {},
@@ -57,13 +54,6 @@ export async function startSite({
   await once(endpoint.listen(0, '127.0.0.1'), 'listening');
   stack.defer(() => endpoint.close().closeAllConnections());
   analyzer.url = `http://127.0.0.1:${endpoint.address().port}`;
-
-  if (cut) {
-    const nowhere = stack.use(await startProxy(analyzer.url));
-    nowhere.cut();
-    analyzer.url = nowhere.url;
-    storage.env.AMQP_URL = `amqp://127.0.0.1:${nowhere.port}`;
-  }
 
   const line = {
     source: { url, ...WARD_SOURCE },

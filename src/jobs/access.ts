@@ -4,6 +4,7 @@ import type { LicencesConfig } from '../config/auth.ts';
 import type { Deps } from '../access/access.ts';
 import { openReadOnly } from '../db/foreign/database.ts';
 import { HOUSEKEEPING, type Job } from './job.ts';
+import { distrustReloads } from './reloads.ts';
 
 export function accessJobs(deps: Deps): Job[] {
   const { licences } = deps.config.auth;
@@ -29,7 +30,7 @@ export function accessJobs(deps: Deps): Job[] {
 
 function licenceTableJob(deps: Deps, table: LicencesConfig): Job {
   const database = openReadOnly(table.url, { timeZone: table.timeZone, directory: deps.config.directory });
-  let wasEmpty = false;
+  const isBelieved = distrustReloads();
   let leftOut = 0;
   return {
     name: table.line === undefined ? 'licence table' : `${table.line} licence table`,
@@ -40,9 +41,7 @@ function licenceTableJob(deps: Deps, table: LicencesConfig): Job {
       if (unusable.length > leftOut)
         deps.log.warn({ rows: unusable.length }, 'Licence rows are left out. wardbell check lists them');
       leftOut = unusable.length;
-      // A table that is being reloaded is empty for a moment.
-      if (valid.size > 0 || wasEmpty) await mirrorLicences(deps, linesOf(deps.config, table), valid);
-      wasEmpty = valid.size === 0;
+      if (isBelieved(valid.size)) await mirrorLicences(deps, linesOf(deps.config, table), valid);
     },
     close: () => database.close(),
   };

@@ -12,6 +12,7 @@ import { channelLaneName } from '../outputs/channels/request.ts';
 import { mirrorStaff, readStaff } from '../outputs/channels/staff.ts';
 import { stepsToCome, takeDueSteps } from '../outputs/channels/steps/take.ts';
 import { HOUSEKEEPING, type Job } from './job.ts';
+import { distrustReloads } from './reloads.ts';
 
 export function channelJobs(deps: Deps): Job[] {
   const { lines, staff, outages } = deps.config;
@@ -56,16 +57,14 @@ function lineJob(deps: Deps, line: string): Job {
 
 function staffJob({ db, config }: Deps, table: StaffConfig): Job {
   const database = openReadOnly(table.url, { timeZone: table.timeZone, directory: config.directory });
-  let wasEmpty = false;
+  const isBelieved = distrustReloads();
   return {
     name: 'staff table',
     lease: HOUSEKEEPING,
     every: () => seconds(table.refreshSeconds),
     async run() {
       const staff = await readStaff(database, table, config.lines);
-      // A table that is being reloaded is empty for a moment.
-      if (staff.length > 0 || wasEmpty) await mirrorStaff(db, staff);
-      wasEmpty = staff.length === 0;
+      if (isBelieved(staff.length)) await mirrorStaff(db, staff);
     },
     close: () => database.close(),
   };

@@ -6,6 +6,7 @@ import type { DevicesConfig } from '../config/devices.ts';
 import { openReadOnly } from '../db/foreign/database.ts';
 import type { Engine } from '../engine/engine.ts';
 import { EVERY_SECOND, type Job } from './job.ts';
+import { distrustReloads } from './reloads.ts';
 
 export function deviceJobs(engine: Engine): Job[] {
   const { devices } = engine.config;
@@ -31,14 +32,12 @@ function placesJob(engine: Engine, places: DevicesConfig['places']): Omit<Job, '
   // A list that has been taken out of the configuration places nothing.
   if (!places) return { every: () => seconds(60), run: () => mirrorDeviceList(engine, new Map()) };
   const database = openReadOnly(places.url, { timeZone: 'UTC', directory: engine.config.directory });
-  let wasEmpty = false;
+  const isBelieved = distrustReloads();
   return {
     every: () => seconds(places.refreshSeconds),
     async run() {
       const { spots } = await readDeviceList(database, engine.config, places.query);
-      // A table that is being reloaded is empty for a moment.
-      if (spots.size > 0 || wasEmpty) await mirrorDeviceList(engine, spots);
-      wasEmpty = spots.size === 0;
+      if (isBelieved(spots.size)) await mirrorDeviceList(engine, spots);
     },
     close: () => database.close(),
   };

@@ -1,11 +1,11 @@
 import { sql as raw } from 'kysely';
+import { challengerLaneName } from '../../care/trial/challenger.ts';
 import type { RetentionConfig } from '../../config/retention.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { channelLaneName } from '../../outputs/channels/request.ts';
 import { webhookLaneName } from '../../outputs/channels/webhooks/lanes.ts';
 import { purgeAlerts } from './alerts.ts';
 import { BATCH, drain, expiredBefore, inBatches, type Purge } from './batches.ts';
-import { purgeChallenges, purgeTrialEntries } from './trial.ts';
 import { purgeDeviceAlarms } from './devices.ts';
 import { purgeReadings } from './readings.ts';
 import { purgeAnalyses, purgeDeliveries, purgeStays } from './records.ts';
@@ -24,19 +24,20 @@ export async function purgeExpired(engine: Engine, stopping: AbortSignal): Promi
 /** In this order, since a stay goes only after all that belongs to it. */
 function stepsOf(engine: Engine): Step[] {
   const { lines, webhooks, channels, devices } = engine.config;
-  const plain = (kind: keyof RetentionConfig, table: PlainTable, time: string, lane?: string): Step => [
+  const plain = (kind: keyof RetentionConfig, table: PlainTable, time: string, only: Only = {}): Step => [
     kind,
     table,
-    () => purgePlain(engine, table, time, expiredBefore(engine, kind), lane),
+    () => purgePlain(engine, table, time, expiredBefore(engine, kind), only),
   ];
   return [
-    ...engine.lanes.names.map((lane) => plain('outboxDays', 'outbox', 'sentAt', lane)),
+    ...engine.lanes.names.map((lane) => plain('outboxDays', 'outbox', 'sentAt', { lane })),
     ...Object.keys(lines).flatMap((line): Step[] => [
       ['readingDays', 'reading_chunk', () => purgeReadings(engine, line)],
       ['alertDays', 'alert', () => purgeAlerts(engine, line)],
       ['recordDays', 'pipeline', () => purgeAnalyses(engine, line)],
-      ['recordDays', 'pipeline', () => purgeChallenges(engine, line)],
-      ['recordDays', 'trial_entry', () => purgeTrialEntries(engine, line)],
+      // A challenger's dead ones too, since nobody has to decide about them.
+      plain('recordDays', 'pipeline', 'finishedAt', { lane: challengerLaneName(line) }),
+      plain('recordDays', 'trial_entry', 'at', { line }),
       ['recordDays', 'stay', () => purgeStays(engine, line)],
     ]),
     ...Object.keys(webhooks).map((name): Step => [
@@ -54,19 +55,28 @@ function stepsOf(engine: Engine): Step[] {
     plain('deviceAlarmDays', 'rejected_alarm', 'settledAt'),
     plain('brokenMessageDays', 'broken_message', 'at'),
     ['brokenMessageDays', 'source_bad_row', () => purgeBadRows(engine)],
-    ...engine.lanes.names.map((lane) => plain('recordDays', 'health_span', 'to', lane)),
+    ...engine.lanes.names.map((lane) => plain('recordDays', 'health_span', 'to', { lane })),
     plain('auditDays', 'audit', 'at'),
   ];
 }
 
 /** Nothing refers to their rows, and a row whose time is null is not yet done with. */
-type PlainTable = 'outbox' | 'outage' | 'rejected_alarm' | 'broken_message' | 'health_span' | 'audit';
+type PlainTable =
+  | 'outbox'
+  | 'outage'
+  | 'rejected_alarm'
+  | 'broken_message'
+  | 'health_span'
+  | 'audit'
+  | 'pipeline'
+  | 'trial_entry';
+type Only = { lane?: string; line?: string };
 
-function purgePlain({ db }: Engine, table: PlainTable, time: string, before: number, lane?: string): Purge {
+function purgePlain({ db }: Engine, table: PlainTable, time: string, before: number, only: Only): Purge {
   const expired = db.sql
     .selectFrom(table)
     .select('id')
-    .$if(lane !== undefined, (query) => query.where(raw.ref('lane'), '=', lane))
+    .where((eb) => eb.and(Object.entries(only).map(([column, name]) => eb(raw.ref(column), '=', name))))
     .where(raw.ref(time), '<', before)
     .limit(BATCH);
   return inBatches(async () => {

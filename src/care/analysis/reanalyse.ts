@@ -60,7 +60,7 @@ export async function reanalyse(engine: Engine, caller: Caller, input: Reanalysi
   const span = seconds(policy.settings.windowSeconds);
   const drafts = stays.flatMap((stay) =>
     cutBySpan(byStay.get(stay) ?? [], span, ({ time }) => time).map((window) =>
-      draftOf(stay, window, policy),
+      draftWithReadings(stay, window, policy),
     ),
   );
   if (drafts.length === 0)
@@ -93,7 +93,7 @@ async function countFiled(sql: Sql, line: string, { patientKey, from, to }: Rean
 }
 
 /** Its bounds may cut through chunks, so it holds its readings itself. */
-function draftOf(stay: Stay, readings: ReceivedReading[], policy: LinePolicy): NewPipeline {
+function draftWithReadings(stay: Stay, readings: ReceivedReading[], policy: LinePolicy): NewPipeline {
   const { id: subjectId, line: lane, patientKey, wardCode, patient } = stay;
   const [windowStart, windowEnd] = [readings[0]?.time ?? 0, readings.at(-1)?.time ?? 0];
   const latest = new Map<string, Vital>();
