@@ -10,10 +10,12 @@ export const minutes = (count: number): number => seconds(count * 60);
 export const hours = (count: number): number => minutes(count * 60);
 export const days = (count: number): number => hours(count * 24);
 
-let last = { time: NaN, text: '' };
+const MOST_SPELT = 4000;
+const spelt = new Map<number, string>();
+const spell = (time: number): string => new Date(time).toISOString();
 
-/** The vitals of one reading share their time, so the last answer is often the next. */
+/** The vitals of one reading share their time, and every board of a ward asks for the same ones. */
 export function isoTime(time: number): string {
-  if (time !== last.time) last = { time, text: new Date(time).toISOString() };
-  return last.text;
+  if (spelt.size >= MOST_SPELT) spelt.clear();
+  return spelt.getOrInsertComputed(time, spell);
 }

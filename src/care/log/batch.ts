@@ -81,6 +81,14 @@ export async function openLogs({ db, config }: Pick<Engine, 'db' | 'config'>): P
 
 type OfLine = { line: string };
 
+const selectHead = prepared((sql, { line }: OfLine) =>
+  sql.selectFrom('reading_log').select('headSeq').where('line', '=', line),
+);
+
+export async function readHead(sql: Sql, line: string): Promise<number> {
+  return (await selectHead(sql, { line })).rows[0]!.headSeq;
+}
+
 const selectForUpdate = prepared((sql, { line }: OfLine, dialect) => {
   const query = sql.selectFrom('reading_log').select(['headSeq', 'filedSeq']).where('line', '=', line);
   return dialect === 'mysql' ? query.forUpdate() : query;

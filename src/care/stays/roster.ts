@@ -4,6 +4,7 @@ import type { Scope } from '../../access/scope.ts';
 import type { Database } from '../../db/database.ts';
 import type { Stay } from '../../db/entities/stay.ts';
 import type { Sql } from '../../db/tables.ts';
+import { readHead } from '../log/batch.ts';
 
 const MOST_KEPT_STAYS = 20_000;
 
@@ -36,11 +37,7 @@ export async function readRoster(db: Database, query: RosterQuery): Promise<read
     db,
     () => new LRUCache({ maxSize: MOST_KEPT_STAYS, sizeCalculation: ({ stays }) => stays.length + 1 }),
   );
-  const { headSeq } = await db.sql
-    .selectFrom('reading_log')
-    .select('headSeq')
-    .where('line', '=', query.line)
-    .executeTakeFirstOrThrow();
+  const headSeq = await readHead(db.sql, query.line);
   const key = JSON.stringify(query);
   const known = kept.get(key);
   if (known?.headSeq === headSeq) return known.stays;
