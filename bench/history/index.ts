@@ -13,6 +13,7 @@ import { graphql, startWardbell, tokenFor } from '../support/server.ts';
 import { alerts, notices } from './alerts.ts';
 import { pipelines, readings, stayEvents, stays } from './analyses.ts';
 import { BEDS, chance } from './hospital.ts';
+import { timeScreens } from './screens.ts';
 import { fill, startKeptMysql } from './store.ts';
 
 const FILLERS = {
@@ -113,6 +114,7 @@ export async function history({ folder = '.wardbell/bench-history', dayCount = 3
       target,
     });
   }
+  rows.push(...(await timeScreens(api.url, storage.env.WARDBELL_ADMIN_TOKEN)));
   console.error(
     `history: ${await scalar('select count(*) from pipeline')} pipelines, ${await scalar('select count(*) from notice')} notices`,
   );

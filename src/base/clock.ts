@@ -12,10 +12,11 @@ export const days = (count: number): number => hours(count * 24);
 
 const MOST_SPELT = 4000;
 const spelt = new Map<number, string>();
-const spell = (time: number): string => new Date(time).toISOString();
 
 /** The vitals of one reading share their time, and every board of a ward asks for the same ones. */
 export function isoTime(time: number): string {
   if (spelt.size >= MOST_SPELT) spelt.clear();
-  return spelt.getOrInsertComputed(time, spell);
+  let text = spelt.get(time);
+  if (text === undefined) spelt.set(time, (text = new Date(time).toISOString()));
+  return text;
 }
