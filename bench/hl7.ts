@@ -170,6 +170,7 @@ async function latencyOf(profile, instances, seconds) {
       if (isLow) dueAt.set(`P${index} ${/\|(\d{14}\.\d+)/.exec(message)[1]}`, due);
       const own = index % CONNECTIONS;
       turns[own] = turns[own].then(() => deliver(connections[own], message));
+      turns[own].catch(() => {}); // thrown at the end
     }
   });
 
@@ -203,6 +204,9 @@ export const HL7_PARTS = {
 /** Over a minute, so that the filing of readings into chunks is in every figure. */
 export async function hl7({ peers, parts = Object.keys(HL7_PARTS), minutes = 1.25 }) {
   const rows = [];
-  for (const part of parts) rows.push(...((await HL7_PARTS[part]?.({ peers, seconds: minutes * 60 })) ?? []));
+  for (const part of parts) {
+    rows.push(...((await HL7_PARTS[part]?.({ peers, seconds: minutes * 60 })) ?? []));
+    console.error(JSON.stringify(rows.at(-1)));
+  }
   return rows;
 }

@@ -146,3 +146,35 @@ export async function takeover({ patients = 2000 }) {
   const repeats = rings.filter(({ level }) => level === 'CRITICAL').length - ill.length;
   return { case: 'takeover', 'slowest ring s': round(Math.max(...delays) / 1000), repeats };
 }
+
+/** Two instances are stopped and started in turn, twice, while crises come due. Each has a terminal while it is up. */
+export async function restart({ patients = 200 }) {
+  await using hospital = await openHospital({ patients });
+  const servers = [await hospital.start(), await hospital.start()];
+  const heard = await Promise.all(servers.map((server) => hospital.listen(server)));
+  hospital.monitors.start();
+  await sleep(30_000);
+
+  const firstRings = () => heard.flat().sort((one, other) => one.at - other.at);
+  const timeFrom = async (first) =>
+    Math.max(
+      ...(await timeCrises(
+        hospital,
+        { find: (is) => firstRings().find(is) },
+        range(first, patients / 2),
+        45_000,
+      )),
+    );
+  const alone = await timeFrom(0);
+  async function roll() {
+    await sleep(17_000);
+    for (const index of [0, 1, 0, 1]) {
+      await servers[index][Symbol.asyncDispose]();
+      servers[index] = await hospital.start();
+      heard.push(await hospital.listen(servers[index]));
+      await sleep(6000);
+    }
+  }
+  const [during] = await Promise.all([timeFrom(patients / 2), roll()]);
+  return { case: 'rolling restart', 'slowest ring ms': `${alone} → ${during}` };
+}

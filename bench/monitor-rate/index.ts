@@ -1,5 +1,5 @@
 // The usual load and more: patients whose monitors send every second, and an AI that takes 5 to 30 s.
-import { attention, boards, start, takeover } from './cases.ts';
+import { attention, boards, restart, start, takeover } from './cases.ts';
 import { costs } from './costs.ts';
 
 const steady =
@@ -20,6 +20,7 @@ export const PARTS = {
   boards,
   start,
   takeover,
+  restart,
 };
 
 export async function monitorRate({ parts = Object.keys(PARTS), ...options }) {

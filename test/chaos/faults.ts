@@ -170,8 +170,36 @@ export const FAULTS = [
   ...TERMINAL_FAULTS,
 ];
 
+const FAILOVERS = [
+  { name: 'mysql-switches-over', strikes: 'mysql', inject: ({ servers }) => servers.mysql.switchOver() },
+  {
+    name: 'redis-master-dies',
+    strikes: 'redis',
+    async inject({ servers: { redis } }) {
+      const old = await redis.master();
+      await old.kill();
+      await until('a new master', async () => (await redis.master()) !== old);
+      await old.start();
+      await redis.untilFollowed(await redis.master());
+    },
+  },
+  {
+    name: 'rabbitmq-node-dies',
+    strikes: 'rabbitmq',
+    inject({ servers }, chance) {
+      const node = chance.pick(servers.rabbitmq.nodes);
+      return lasting(chance.between(3000, PAST_A_LEASE_MS), node.kill, node.start);
+    },
+  },
+];
+
+const BESIDE_SERVERS = FAULTS.filter(({ strikes }) => !['mysql', 'redis', 'rabbitmq'].includes(strikes));
+
 /** The embedded profile has one process and no servers. */
-export const EMBEDDED_FAULTS = FAULTS.filter(
-  ({ name, strikes }) =>
-    !['mysql', 'redis', 'rabbitmq'].includes(strikes) && name !== 'freeze-in-transaction',
-).concat(FULL_DISK);
+export const EMBEDDED_FAULTS = [
+  ...BESIDE_SERVERS.filter(({ name }) => name !== 'freeze-in-transaction'),
+  FULL_DISK,
+];
+
+/** Each failover comes as often as the other profile's faults of that server. */
+export const REPLICATED_FAULTS = [...BESIDE_SERVERS, ...FAILOVERS, ...FAILOVERS, ...FAILOVERS];

@@ -24,8 +24,9 @@ export async function prepareInstance(name, { folder, servers, env }) {
     CLOCK_FILE: join(folder, `${name}.clock`),
   };
   for (const [kind, server] of Object.entries(servers)) {
-    links[kind] = await startProxy(server.url);
-    variables[VARIABLES[kind]] = links[kind].url;
+    // A proxy stands for one host, and not for a list.
+    if (!server.url.includes(',')) links[kind] = await startProxy(server.url);
+    variables[VARIABLES[kind]] = (links[kind] ?? server).url;
   }
   let running;
   let meantToRun = false;

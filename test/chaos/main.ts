@@ -2,13 +2,14 @@
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
-import { EMBEDDED_FAULTS, FAULTS } from './faults.ts';
+import { EMBEDDED_FAULTS, FAULTS, REPLICATED_FAULTS } from './faults.ts';
 import { measureOutage, OUTAGE_SETTINGS } from './outage.ts';
 import { measureRecovery } from './recovery.ts';
 import { startSite } from './site.ts';
 import { planFaults, storm } from './storm.ts';
 
 const BREACHES_SHOWN = 5;
+const FAULTS_OF = { cluster: FAULTS, replicated: REPLICATED_FAULTS, embedded: EMBEDDED_FAULTS };
 
 function wholeNumber(text) {
   if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
@@ -23,21 +24,18 @@ const command = new Command('./run chaos')
   .option('--faults <count>', 'faults in each storm (default: each kind once)', wholeNumber)
   .addOption(
     new Option('--only <kinds...>', 'these kinds of fault alone').choices(
-      [...new Set([...FAULTS, ...EMBEDDED_FAULTS])].map(({ name }) => name),
+      [...new Set(Object.values(FAULTS_OF).flat())].map(({ name }) => name),
     ),
   )
-  .addOption(new Option('--profile <name>').choices(['cluster', 'embedded']).default('cluster'))
+  .addOption(new Option('--profile <name>').choices(Object.keys(FAULTS_OF)).default('cluster'))
   .addHelpText('after', '\nExample:\n  ./run chaos --seed 7 --only kill-mysql kill-instance --faults 10')
   .parse();
 const [trial] = command.processedArgs;
 const options = command.opts();
 
-const kinds = (options.profile === 'cluster' ? FAULTS : EMBEDDED_FAULTS).filter(
-  ({ name }) => options.only?.includes(name) ?? true,
-);
-if (options.profile === 'embedded' && (trial === 'recovery' || kinds.length === 0)) {
-  command.error('The embedded profile has no servers to break.');
-}
+const kinds = FAULTS_OF[options.profile].filter(({ name }) => options.only?.includes(name) ?? true);
+if (kinds.length === 0 || (trial === 'recovery' && options.profile !== 'cluster'))
+  command.error(`The ${options.profile} profile has no such server to break.`);
 
 const say = (text) => console.log(`${new Date().toISOString().slice(11, 23)} ${text}`);
 

@@ -11,6 +11,7 @@ import {
   temporaryFolder,
 } from '../../scripts/services/index.ts';
 import { startKafka } from '../support/kafka.ts';
+import { startMysqlPair, startRabbitCluster, startSentinels } from '../support/replicated.ts';
 import { startAnalyzer, TIMEOUT_SECONDS } from './analyzer.ts';
 import { chanceFor } from './chance.ts';
 import { startChannels, STEPS } from './escalation.ts';
@@ -44,6 +45,14 @@ async function startServers(stack) {
   return { mysql, redis, rabbitmq };
 }
 
+async function startReplicatedServers(stack) {
+  const started = [startMysqlPair, startSentinels, startRabbitCluster].map((start) => start(stack));
+  const [mysql, redis, rabbitmq] = await Promise.all(started);
+  return { mysql, redis, rabbitmq };
+}
+
+const SERVERS = { cluster: startServers, replicated: startReplicatedServers, embedded: () => ({}) };
+
 function configOf(source, kafka, settings, channels) {
   const lineOf = (line) => ({
     source: source.configOf(line),
@@ -70,7 +79,7 @@ export async function startSite({ seed, profile = 'cluster', settings = SETTINGS
   await using stack = new AsyncDisposableStack();
   const folder = stack.adopt(temporaryFolder('chaos'), removeFolder);
   const [servers, sourceUrl] = await Promise.all([
-    profile === 'cluster' ? startServers(stack) : {},
+    SERVERS[profile](stack),
     sourceServerUrl ?? startMysql().then((server) => stack.use(server).url),
   ]);
   const source = stack.use(await startSource(sourceUrl));
@@ -80,7 +89,7 @@ export async function startSite({ seed, profile = 'cluster', settings = SETTINGS
 
   const secrets = { WARDBELL_ADMIN_TOKEN: randomUUID(), WARDBELL_TOKEN_SECRET: randomUUID() };
   const instances = [];
-  for (const name of profile === 'cluster' ? ['A', 'B'] : ['A']) {
+  for (const name of profile === 'embedded' ? ['A'] : ['A', 'B']) {
     // The mock cluster cannot share a topic between two consumers, so only one instance reads it.
     const WARDBELL_CONFIG = join(folder, `${name}.yaml`);
     writeFileSync(WARDBELL_CONFIG, stringify(configOf(source, name === 'A' && kafka, settings, channels)));

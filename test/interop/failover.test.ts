@@ -3,13 +3,12 @@ import { writeFileSync } from 'node:fs';
 import { setInterval as every } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { expect, test } from 'vitest';
-import { startRabbitmq, startRedis } from '../../scripts/services/index.ts';
 import { alarmOf, report } from '../support/alarms.ts';
 import { wardbell } from '../support/command.ts';
 import { startHospital } from '../support/hospital.ts';
+import { askRedis as ask, startRabbitCluster, startSentinels } from '../support/replicated.ts';
 
 const RECOVERING = { timeout: 120_000, interval: 100 };
-const hostsOf = (servers) => servers.map(({ port }) => `127.0.0.1:${port}`).join();
 
 /** Five alarms a second go to one instance. A terminal on another must hear each ring once, and then its diagnosis. */
 async function startTraffic(stack, variables) {
@@ -55,50 +54,18 @@ async function check({ env, content }) {
   return (await wardbell(['check'], { env })).stdout;
 }
 
-async function ask({ url }, ...command) {
-  const client = new Redis(url);
-  return client.call(...command).finally(() => client.disconnect());
-}
-
 test('Sentinel replaces a dead master, a frozen one and a living one, and both instances follow', async ({
   annotate,
 }) => {
   await using stack = new AsyncDisposableStack();
-  const settings = ['repl-diskless-sync-delay 0', 'user wardbell on >secret &* +@all'];
-  const servers = [stack.use(await startRedis(...settings))];
-  while (servers.length < 4)
-    servers.push(stack.use(await startRedis(...settings, `replicaof 127.0.0.1 ${servers[0].port}`)));
-  await expect
-    .poll(async () => (await ask(servers[0], 'info', 'replication')).match(/online/g))
-    .toHaveLength(3);
-  const watch = [
-    `monitor ward 127.0.0.1 ${servers[0].port} 2`,
-    'down-after-milliseconds ward 2000',
-    'failover-timeout ward 5000',
-  ];
-  const sentinels = await Array.fromAsync({ length: 3 }, async () =>
-    stack.use(
-      await startRedis('user watcher on >other &* +@all', ...watch.map((line) => `sentinel ${line}`)),
-    ),
-  );
-  for (const sentinel of sentinels)
-    await expect.poll(() => ask(sentinel, 'sentinel', 'sentinels', 'ward')).toHaveLength(2);
-  const traffic = await startTraffic(stack, {
-    REDIS_URL: `redis://wardbell:secret@${hostsOf(sentinels)}?sentinel=ward&sentinelUsername=watcher&sentinelPassword=other`,
-  });
+  const { url, servers, sentinels, master, untilFollowed } = await startSentinels(stack);
+  const traffic = await startTraffic(stack, { REDIS_URL: url });
   const channels = `${traffic.hospital.env.WARDBELL_NAMESPACE}:*`;
 
-  async function master() {
-    const [, port] = await ask(sentinels[2], 'sentinel', 'get-master-addr-by-name', 'ward');
-    return servers.find((server) => server.port === Number(port));
-  }
   let replicas = servers.length - 1;
   async function failOver(name, fault) {
     const old = await master();
-    // Sentinel promotes no replica that has yet to reach the master.
-    await expect
-      .poll(async () => (await ask(old, 'info', 'replication')).match(/online/g), RECOVERING)
-      .toHaveLength(replicas--);
+    await untilFollowed(old, replicas--);
     const start = performance.now();
     await fault(old);
     await expect.poll(async () => (await master()).port, RECOVERING).not.toBe(old.port);
@@ -136,11 +103,10 @@ test('Sentinel replaces a dead master, a frozen one and a living one, and both i
 
 test('analyses go on when a node of RabbitMQ is killed, and when the next freezes', async ({ annotate }) => {
   await using stack = new AsyncDisposableStack();
-  const nodes = [stack.use(await startRabbitmq())];
-  while (nodes.length < 3) nodes.push(stack.use(await startRabbitmq(nodes[0])));
+  const { url, nodes } = await startRabbitCluster(stack);
   const cluster = JSON.parse(await nodes[0].control('cluster_status', '--formatter', 'json'));
   expect(cluster.running_nodes).toHaveLength(3);
-  const traffic = await startTraffic(stack, { AMQP_URL: `amqp://guest:guest@${hostsOf(nodes)}` });
+  const traffic = await startTraffic(stack, { AMQP_URL: url });
   await traffic.flows();
 
   await nodes[0].kill();

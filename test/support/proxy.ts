@@ -9,10 +9,11 @@ import { connect, createServer } from 'node:net';
  * - `stall()` moves no bytes and closes nothing, until `restore()` lets what was held through.
  * - `abandon()` stalls today's connections for good, as a firewall that forgot them does; new ones work.
  * - `delay(ms)` holds each chunk back, until `restore()`.
+ * - `leadTo(url)` sends new connections to another server.
  * - `onRequest(listener)` sees each chunk from a client, once forwarded. Returns a function that stops it.
  */
 export async function startProxy(targetUrl) {
-  const target = new URL(targetUrl);
+  let target = new URL(targetUrl);
   const links = new Set();
   const listeners = new Set();
   let mode = 'open';
@@ -93,6 +94,9 @@ export async function startProxy(targetUrl) {
       mode = 'open';
       delayMs = 0;
       links.forEach((each) => each.flush());
+    },
+    leadTo(url) {
+      target = new URL(url);
     },
     onRequest(listener) {
       listeners.add(listener);
