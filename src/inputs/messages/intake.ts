@@ -1,6 +1,5 @@
 // Readings that are sent to a line, by HL7 or the API: whose they are, the stays that they begin or move, and their
 // way into the log.
-import { Repeater } from '../../base/repeater.ts';
 import { KNOWN_VITALS } from '../../base/vitals.ts';
 import type { PatientReading, Reading } from '../../base/vocabulary.ts';
 import { appendReadings } from '../../care/log/append.ts';
@@ -38,8 +37,7 @@ export class Intake {
   readonly #line: string;
   readonly #roster: Roster;
   readonly #repeats = new Repeats();
-  readonly #waiting = new Gathering<Request>();
-  readonly #rounds = new Repeater(() => this.#round());
+  readonly #waiting = new Gathering<Request>((requests) => this.#store(requests));
 
   constructor(engine: Engine, line: string) {
     this.#engine = engine;
@@ -51,7 +49,6 @@ export class Intake {
   take(reports: Report[]): Promise<number> {
     const request = { ...Promise.withResolvers<number>(), reports };
     this.#waiting.add(request);
-    void this.#rounds.run();
     return request.promise;
   }
 
@@ -62,9 +59,7 @@ export class Intake {
     return patient ? { ...patient.location, bedNo: patient.bedNo } : null;
   }
 
-  async #round(): Promise<void> {
-    const requests = await this.#waiting.take();
-    if (requests.length === 0) return;
+  async #store(requests: Request[]): Promise<void> {
     try {
       const keyed = await this.#identify(requests.map(({ reports }) => reports));
       const readings = keyed.flat();
