@@ -48,7 +48,12 @@ export const catalogue = {
   nginx: { debian: { packages: ['nginx'], path: 'usr/sbin/nginx' } },
   prometheus: { debian: { packages: ['prometheus'], path: 'usr/bin/prometheus' } },
   promtool: { debian: { packages: ['prometheus'], path: 'usr/bin/promtool' } },
-  chromium: { debian: { packages: ['chromium', 'fonts-dejavu-core'], path: 'usr/lib/chromium/chromium' } },
+  chromium: {
+    debian: {
+      packages: ['chromium', 'fonts-dejavu-core', 'fonts-wqy-microhei'],
+      path: 'usr/lib/chromium/chromium',
+    },
+  },
   'node-20': {
     conda: { packages: ['nodejs=20'], path: 'bin/node' },
     debian: { packages: ['nodejs'], path: 'usr/bin/node' },

@@ -1,6 +1,6 @@
 import { globSync } from 'node:fs';
 import { realpath, rename, writeFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import which from 'which';
 import { catalogue, type Origins, type ProgramName } from './catalogue.ts';
 import { installFromConda, unpackFromDebian } from './install.ts';
@@ -45,7 +45,7 @@ async function install(name: ProgramName): Promise<Installed> {
   return { prefix, file };
 }
 
-/** A script that points the program at the libraries and helpers installed beside it. */
+/** A script that points the program at the libraries, fonts and helpers installed beside it. */
 async function writeLauncher(name: string, { prefix, file }: Installed): Promise<string> {
   const find = (...patterns: string[]): string[] =>
     globSync(patterns, { cwd: prefix }).map((folder) => join(prefix, folder));
@@ -56,6 +56,7 @@ async function writeLauncher(name: string, { prefix, file }: Installed): Promise
       'usr/lib/*-linux-gnu/pulseaudio',
       'usr/lib/pulse-*/modules',
     ),
+    XDG_DATA_DIRS: find('usr/share/fonts').map(dirname),
   };
   const exports = Object.entries(searchPaths)
     .filter(([, folders]) => folders.length > 0)
