@@ -6,7 +6,7 @@ const scenarios = 'test/scenarios/**/*.test.ts';
 /** `./run long` runs these. The scenarios among them run here too, on the embedded profile. */
 export const LONG_TESTS = [
   'test/web/{board-*,console-*,senders}.test.ts',
-  'test/integration/{engines,example-hospital,deploy,catching-up,surroundings}.test.ts',
+  'test/integration/{engines,example-*,deploy,catching-up,surroundings}.test.ts',
   'test/install/package.test.ts',
   'test/scenarios/{scope,history,feed-flood,escalation,devices,sources}.test.ts',
 ];

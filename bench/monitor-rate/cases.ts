@@ -1,6 +1,7 @@
-// What must stay quick at monitor rate: the AI's attention, rings beside heavy reads, a start and a takeover.
+// What must stay quick at monitor rate: the AI's attention, rings beside heavy reads or a challenger, a start and a takeover.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { repeat, until } from '../../test/chaos/waiting.ts';
+import { never, startEndpoint } from '../../test/support/endpoint.ts';
 import { cpuOf, median, memoryOf, percentile, round } from '../support/measure.ts';
 import { graphql, tokenFor } from '../support/server.ts';
 import { CRISIS, openHospital, range, timeCrises } from './hospital.ts';
@@ -96,6 +97,27 @@ export async function boards() {
     '% of a core': round(core, 0),
     'peak MB': round(memoryOf(server.pid, 'VmHWM'), 0),
   };
+}
+
+/** The challenger agrees, then calls everything CRITICAL, and then hangs. */
+export async function challenger() {
+  using rival = await startEndpoint({ level: 'NONE' });
+  await using hospital = await openHospital({ challenger: { type: 'http', url: rival.url } });
+  const rings = await hospital.listen(await hospital.start());
+  hospital.monitors.start();
+  await sleep(20_000);
+
+  const row = { case: 'challenger' };
+  const manners = { agrees: { level: 'NONE' }, CRITICAL: { level: 'CRITICAL' }, hangs: never };
+  for (const [index, [manner, answer]] of Object.entries(manners).entries()) {
+    rival.answer = answer;
+    const [calls, answers] = [rival.calls.length, hospital.answers.length];
+    const delays = await timeCrises(hospital, rings, range(index * 50, 50), 30_000);
+    row[manner] =
+      `ring p50 ${median(delays)} ms, p99 ${percentile(delays, 0.99)}; ` +
+      `${hospital.answers.length - answers} live answers, ${rival.calls.length - calls} calls to it`;
+  }
+  return { ...row, 'rings of the well': rings.filter(({ index }) => index >= 150).length };
 }
 
 /** An hour of unread rows, with ten patients in crisis in its last minute. */

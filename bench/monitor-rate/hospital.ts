@@ -17,6 +17,7 @@ export async function openHospital({
   table = 'wide',
   patients = 200,
   callSeconds = () => 5 + 25 * Math.random(),
+  challenger = undefined,
 }) {
   await using stack = new AsyncDisposableStack();
   const storage = stack.use(await createStorage(profile));
@@ -41,6 +42,7 @@ export async function openHospital({
   const line = {
     source: monitors.config,
     analyzer: { type: 'http', url: `http://127.0.0.1:${ai.address().port}` },
+    challenger,
   };
 
   const owned = stack.move();

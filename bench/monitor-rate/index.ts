@@ -1,5 +1,5 @@
 // The usual load and more: patients whose monitors send every second, and an AI that takes 5 to 30 s.
-import { attention, boards, restart, start, takeover } from './cases.ts';
+import { attention, boards, challenger, restart, start, takeover } from './cases.ts';
 import { costs } from './costs.ts';
 
 const steady =
@@ -18,6 +18,7 @@ export const PARTS = {
   largest: steady('cluster', 'wide', 10_000),
   attention,
   boards,
+  challenger,
   start,
   takeover,
   restart,

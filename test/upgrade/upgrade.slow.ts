@@ -1,9 +1,10 @@
 import { hash } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
+import { parse, stringify } from 'yaml';
 import { readEnvironment } from '../../src/config/environment.ts';
 import { openDatabase } from '../../src/db/open.ts';
 import { startCommand, wardbell } from '../support/command.ts';
@@ -68,6 +69,14 @@ test.for(['embedded', 'cluster'])(
     expect(station.state.alerts.map(({ alertId }) => alertId).toSorted()).toEqual(shown);
     expect(rings).toHaveLength(before.rings);
     expect(pager.calls.slice(before.deliveries).filter(({ body }) => body.data.rings !== false)).toEqual([]);
+
+    // The one step of the changelog that applies to this hospital.
+    expect((await wardbell(['check'], hospital)).stdout.match(/^FAIL.*/gm)).toEqual([
+      expect.stringContaining('Set devices.defaultPlace'),
+    ]);
+    const config = parse(readFileSync(hospital.env.WARDBELL_CONFIG, 'utf8'));
+    config.devices.defaultPlace = { productLine: 'ICU', wardCode: 'W1' };
+    writeFileSync(hospital.env.WARDBELL_CONFIG, stringify(config));
     const { code, stdout } = await wardbell(['check'], hospital);
     expect(code, stdout).toBe(0);
 
