@@ -1,3 +1,4 @@
+import { sql as raw, type RawBuilder } from 'kysely';
 import { seconds } from '../base/clock.ts';
 import { Pipeline } from '../db/entities/pipeline.ts';
 import { findByIds } from '../db/find-by-ids.ts';
@@ -7,7 +8,10 @@ import type { Message } from './queues/queue.ts';
 import { logStep } from './stages.ts';
 import { endPipeline, isWaiting } from './transitions.ts';
 
-/** Short, and renewed every second, so that a killed worker's slots come free long before a call times out. */
+/**
+ * Short, and renewed every second, so that a killed worker's slots come free long before a call times out. It runs
+ * by the database's clock, so an instance whose own is wrong neither ends another's lease nor outlives its own.
+ */
 export const LEASE = seconds(10);
 /** A message this far ahead of its time comes from an instance whose clock is ahead, and is kept. */
 export const CLOCK_SKEW = seconds(2);
@@ -36,7 +40,7 @@ export async function claim(
   messages: Message[],
 ): Promise<Claimed> {
   const keptForAnother = isAnothersTurn(tx, workerId) ? 1 : 0;
-  const busy = await countRunning(tx);
+  const { busy, leaseUntil } = await readSlots(tx);
   const slots = Math.max(0, tx.settings.analyzerConcurrency - busy - keptForAnother);
   const ids = messages.map(({ pipelineId }) => pipelineId);
   const pipelines = await findByIds(tx.em, Pipeline, ids);
@@ -62,6 +66,7 @@ export async function claim(
       stale.push(pipeline.id);
     } else {
       start(tx, pipeline, message, probing);
+      pipeline.leaseUntil = leaseUntil;
       claims.push({
         pipelineId: pipeline.id,
         fence: pipeline.fence,
@@ -74,21 +79,23 @@ export async function claim(
   return { claims, stale };
 }
 
-async function countRunning({ em, sql, lane }: LaneTransaction): Promise<number> {
-  await em.flush();
-  const { count } = await sql
+const leaseEnd = ({ storeNow }: LaneTransaction): RawBuilder<number> => raw`${storeNow} + ${LEASE}`;
+
+/** How many are in use, and until when one that is taken now is leased. */
+async function readSlots(tx: LaneTransaction): Promise<{ busy: number; leaseUntil: number }> {
+  await tx.em.flush();
+  const { busy, leaseUntil } = await tx.sql
     .selectFrom('pipeline')
-    .select(({ fn }) => fn.countAll<number>().as('count'))
-    .where((eb) => eb.and({ lane: lane.name, state: 'RUNNING' }))
+    .select(({ fn }) => [fn.countAll<number>().as('busy'), leaseEnd(tx).as('leaseUntil')])
+    .where((eb) => eb.and({ lane: tx.lane.name, state: 'RUNNING' }))
     .executeTakeFirstOrThrow();
-  return Number(count);
+  return { busy: Number(busy), leaseUntil: Number(leaseUntil) };
 }
 
 function start(tx: LaneTransaction, pipeline: Pipeline, { publishedAt }: Message, probing: boolean): void {
   pipeline.state = 'RUNNING';
   pipeline.attempts += 1;
   pipeline.fence += 1;
-  pipeline.leaseUntil = tx.now + LEASE;
   const since = (time: number | null, until: number): number => Math.max(0, until - (time ?? until));
   logStep(pipeline, { stage: 'PUBLISHED', at: publishedAt, durationMs: since(pipeline.dueAt, publishedAt) });
   logStep(pipeline, {
@@ -123,7 +130,7 @@ export async function renew(tx: LaneTransaction, claims: Claim[]): Promise<Claim
   if (standing.length > 0) {
     await tx.sql
       .updateTable('pipeline')
-      .set({ leaseUntil: tx.now + LEASE })
+      .set({ leaseUntil: leaseEnd(tx) })
       .where('id', 'in', standing)
       .execute();
   }

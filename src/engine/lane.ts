@@ -1,3 +1,4 @@
+import type { RawBuilder } from 'kysely';
 import type { LaneSettings, Settings } from '../config/settings.ts';
 import type { Transaction } from '../db/database.ts';
 import type { LaneState } from '../db/entities/lane.ts';
@@ -8,6 +9,8 @@ export interface LaneTransaction extends Transaction {
   lane: LaneState;
   settings: Settings;
   now: number;
+  /** The database's clock, for a query. */
+  storeNow: RawBuilder<number>;
   /** Has that lane's outbox read as soon as this commits. */
   wakeRelay(lane: string): void;
 }

@@ -119,6 +119,7 @@ export class Lanes extends EventEmitter<{ issued: [lane: string] }> {
       lane,
       settings: settingsOf(this.get(name), lane.overrides),
       now: this.#clock.now(),
+      storeNow: this.#db.now,
       wakeRelay: (issuedTo) => void woken.add(issuedTo),
     };
   }

@@ -1,4 +1,4 @@
-import { sql as raw } from 'kysely';
+import { sql as raw, type RawBuilder } from 'kysely';
 import { seconds } from '../base/clock.ts';
 import { JobLease } from '../db/entities/lane.ts';
 import { prepared } from '../db/prepared.ts';
@@ -7,6 +7,10 @@ import type { Engine } from './engine.ts';
 /** Renewed every second. Another instance takes over this long after its holder goes silent. */
 export const LEASE_TERM = seconds(5);
 
+/** One with well over a term left was given before the database's clock was put back. */
+export const hasRunOut = (end: string, term: number, storeNow: RawBuilder<number>): RawBuilder<boolean> =>
+  raw`(${raw.ref(end)} - ${storeNow} not between 0 and ${2 * term})`;
+
 /** The groups of jobs that this instance runs. No instance's wall clock has a say, so none can hold one up. */
 export class Leases {
   readonly #deps: Pick<Engine, 'db'>;
@@ -14,15 +18,11 @@ export class Leases {
   readonly #names: string[];
   readonly #take = prepared((sql) => {
     const [{ now }, ownerId] = [this.#deps.db, this.#ownerId];
-    const left = raw<number>`${raw.ref('expiresAt')} - ${now}`;
-    return (
-      sql
-        .updateTable('job_lease')
-        .set({ ownerId, expiresAt: raw`${now} + ${LEASE_TERM}` })
-        .where('name', 'in', this.#names)
-        // One with well over a term left was given before the clock was put back.
-        .where((eb) => eb.or([eb('ownerId', '=', ownerId), eb(left, '<', 0), eb(left, '>', 2 * LEASE_TERM)]))
-    );
+    return sql
+      .updateTable('job_lease')
+      .set({ ownerId, expiresAt: raw`${now} + ${LEASE_TERM}` })
+      .where('name', 'in', this.#names)
+      .where((eb) => eb.or([eb('ownerId', '=', ownerId), hasRunOut('expiresAt', LEASE_TERM, now)]));
   });
   #registered = false;
   #held = new Set<string>();

@@ -1,4 +1,5 @@
 // Puts back what a dead worker or a forgetful broker has dropped. The database alone says what is left to do.
+import type { RawBuilder } from 'kysely';
 import { seconds } from '../base/clock.ts';
 import { UNFINISHED_STATES, WAITING_STATES } from '../base/vocabulary.ts';
 import { Pipeline } from '../db/entities/pipeline.ts';
@@ -6,6 +7,7 @@ import type { Rows, Sql } from '../db/tables.ts';
 import { CLOCK_SKEW, LEASE } from './claim.ts';
 import type { Engine } from './engine.ts';
 import { readLane } from './health.ts';
+import { hasRunOut } from './leases.ts';
 import { issue } from './outbox.ts';
 import type { Queue } from './queues/queue.ts';
 import { logStep } from './stages.ts';
@@ -19,23 +21,20 @@ const RECALL_BATCH = 200;
 export const unfinishedPipelines = (sql: Sql, lane: string): Rows<'pipeline'> =>
   sql.selectFrom('pipeline').where('lane', '=', lane).where('state', 'in', UNFINISHED_STATES);
 
-export const expiredLeases = (sql: Sql, lane: string, now: number): Rows<'pipeline'> =>
+export const expiredLeases = (sql: Sql, lane: string, storeNow: RawBuilder<number>): Rows<'pipeline'> =>
   sql
     .selectFrom('pipeline')
     .where((eb) => eb.and({ lane, state: 'RUNNING' }))
-    .where('leaseUntil', '<', now);
+    .where(hasRunOut('leaseUntil', LEASE, storeNow));
 
 export async function expireLeases(deps: Engine, name: string): Promise<void> {
-  const found = await expiredLeases(deps.db.sql, name, deps.clock.now()).select('id').execute();
-  if (found.length === 0) return;
+  const findIn = (sql: Sql): Promise<{ id: string }[]> =>
+    expiredLeases(sql, name, deps.db.now).select('id').execute();
+  if ((await findIn(deps.db.sql)).length === 0) return;
 
   const lane = deps.lanes.get(name);
   await deps.lanes.write(name, async (tx) => {
-    const expired = await tx.em.find(Pipeline, {
-      id: found.map(({ id }) => id),
-      state: 'RUNNING',
-      leaseUntil: { $lt: tx.now },
-    });
+    const expired = await tx.em.find(Pipeline, { id: (await findIn(tx.sql)).map(({ id }) => id) });
     for (const pipeline of expired) {
       pipeline.calls += 1;
       pipeline.errorCode = lane.failureCode;
@@ -55,10 +54,6 @@ export async function expireLeases(deps: Engine, name: string): Promise<void> {
 /** What a clock that was ahead has dated must not wait for the others to get there. */
 export async function recallFromFuture({ db, clock, lanes }: Engine, name: string): Promise<void> {
   const soon = clock.now() + CLOCK_SKEW;
-  const leased = { lane: name, state: 'RUNNING', leaseUntil: { $gt: soon + LEASE } } as const;
-  if ((await db.em.count(Pipeline, leased)) > 0)
-    await db.em.nativeUpdate(Pipeline, leased, { leaseUntil: clock.now() + LEASE });
-
   const putOff = { lane: name, state: WAITING_STATES, issuedAt: { $gt: soon } };
   const latest = await db.em.find(Pipeline, putOff, {
     fields: ['log', 'dueAt'],

@@ -18,7 +18,7 @@ export const pipelineJobs = (deps: Deps, queue: Queue, lane: string): Job[] => [
     name: `${lane} leases`,
     lease: lane,
     every: EVERY_SECOND,
-    work: (sql, now) => [expiredLeases(sql, lane, now)],
+    work: (sql) => [expiredLeases(sql, lane, deps.db.now)],
     run: () => expireLeases(deps, lane),
   },
   {

@@ -39,6 +39,21 @@ test('work that was put off by a clock an hour ahead does not wait for that hour
   await hospital.until(1, 'DONE');
 });
 
+test('a clock that jumps ahead, or back, takes no call from the worker that is making it', async () => {
+  await using hospital = await startHospital();
+  const answer = Promise.withResolvers();
+  hospital.ai.answer = () => answer.promise;
+  hospital.admit('P1');
+  hospital.chart('P1');
+  await hospital.until(1, 'RUNNING');
+
+  for (const step of [60, -120]) await hospital.advance(minutes(step));
+  answer.resolve({ level: 'NONE' });
+
+  await hospital.until(1, 'DONE');
+  expect(hospital.ai.calls).toHaveLength(1);
+});
+
 test("when Wardbell's own clock steps back, a crisis rings as before, and the skew is reported", async () => {
   await using hospital = await startHospital({ source: { arrival: false } });
   const feed = await (await hospital.terminal()).feed().ready();
