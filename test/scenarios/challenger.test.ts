@@ -60,6 +60,10 @@ test('a challenger that calls everything CRITICAL rings nobody, and is compared 
   expect(challenger.calls.map(withoutId)).toEqual(hospital.ai.calls.map(withoutId));
 
   const [from, to] = RANGE();
+  const { patientTimeline } = await hospital.admin.request(
+    `{ patientTimeline(patientKey: "P2", from: "${from}", to: "${to}") { stays { analyses { reason } } } }`,
+  );
+  expect(patientTimeline.stays[0].analyses).toHaveLength(1);
   const { analyzerComparison } = await hospital.admin
     .request(`{ analyzerComparison(from: "${from}", to: "${to}") {
     patients events eventsFrom disagreements { patientKey }

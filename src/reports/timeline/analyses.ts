@@ -53,7 +53,7 @@ function reasonOf(state: PipelineState, result: string | null, shadowSeqs: Set<n
 /** Oldest first. `spans` are in order. */
 export async function readOutcomes(
   { sql, spareTime }: Database,
-  stayId: string,
+  stay: { id: string; line: string },
   spans: Span[],
   shadowSeqs: Set<number>,
 ): Promise<Outcome[]> {
@@ -61,6 +61,7 @@ export async function readOutcomes(
     .selectFrom('pipeline')
     .select([
       'id',
+      'lane',
       'state',
       'createdAt',
       'finishedAt',
@@ -72,12 +73,14 @@ export async function readOutcomes(
       'errorCode',
       'result',
     ])
-    .where('subjectId', '=', stayId);
+    .where('subjectId', '=', stay.id);
   const outcomes = new Map<string, Outcome>();
   const gather = (query: typeof pipelines): Promise<(number | null)[]> =>
     spareTime.run(async () => {
       const rows = await query.execute();
-      for (const { state, result, errorCode, windowStart, windowEnd, ...row } of rows) {
+      for (const { lane, state, result, errorCode, windowStart, windowEnd, ...row } of rows) {
+        // A challenger's had no say. Left out here, since in the query the lane could draw a far wider index.
+        if (lane !== stay.line) continue;
         const window = { from: windowStart ?? row.createdAt, to: windowEnd ?? row.createdAt };
         if (!spans.some(({ from, to }) => window.to >= from && window.from < to)) continue;
         const reason = reasonOf(state, result, shadowSeqs);

@@ -23,7 +23,7 @@ export async function readRecords(
   { own, notices, share }: { own: Span; notices: TimelineNotice[]; share: number },
 ): Promise<StayRecords> {
   const shadowSeqs = new Set(notices.flatMap(({ notice }) => (notice.shadow ? [notice.seq] : [])));
-  const outcomes = await readOutcomes(db, stay.id, shown, shadowSeqs);
+  const outcomes = await readOutcomes(db, stay, shown, shadowSeqs);
   const analyses = await loadAnalyses(db, outcomes, share);
   const spans = shown.map((span) => overlap(span, own)).filter((span) => !isEmpty(span));
   const { readings, thinned, heard } = await readStayReadings(db, stay, spans, share);
