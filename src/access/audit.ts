@@ -1,5 +1,6 @@
 // Writing the audit log. A change is logged in its own transaction; reads are collected and written in bulk.
 import type { Insertable } from 'kysely';
+import type { AuditAction } from '../base/audit-actions.ts';
 import { batchesOf } from '../base/batches.ts';
 import { hours, minutes } from '../base/clock.ts';
 import type { Transaction } from '../db/database.ts';
@@ -24,7 +25,7 @@ export const WARDBELL: Actor = { id: 'wardbell', name: 'Wardbell', role: null };
 
 export interface Change {
   /** The mutation's name. */
-  action: string;
+  action: AuditAction;
   line?: string | null;
   /** The id of what was changed. */
   subject?: string | null;
@@ -35,7 +36,7 @@ export interface Change {
 
 export interface Read {
   /** The query's or subscription's name. */
-  action: string;
+  action: AuditAction;
   /** For a stream: what it covers. */
   scope?: Scope;
   /** For a query: whom its answer shows. */
@@ -105,7 +106,13 @@ export class ReadLog {
     this.#deps = deps;
   }
 
-  add(caller: Caller, action: string, line: string, patientKey: string | null, detail: string | null): void {
+  add(
+    caller: Caller,
+    action: AuditAction,
+    line: string,
+    patientKey: string | null,
+    detail: string | null,
+  ): void {
     const at = this.#deps.clock.now();
     const { id: actorId, name: actorName, role } = caller;
     const what = `${action}\n${line}\n${patientKey ?? detail}`;

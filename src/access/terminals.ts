@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { v7 as uuid } from 'uuid';
 import { z } from 'zod';
+import type { AuditAction } from '../base/audit-actions.ts';
 import { Refusal } from '../base/errors.ts';
 import { checkInput } from '../base/input.ts';
 import { type Page, type PageArgs, pageSize, toPage } from '../base/page.ts';
@@ -156,7 +157,7 @@ async function changeTerminal(
   deps: Deps,
   caller: Caller,
   id: string,
-  action: string,
+  action: AuditAction,
   change: (tx: DirectoryTransaction, terminal: Terminal) => Promise<object | null> | object | null,
 ): Promise<Terminal> {
   const scope = authorize(deps, caller, 'administer');

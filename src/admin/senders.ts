@@ -4,6 +4,7 @@ import type { Deps } from '../access/access.ts';
 import { audit, auditRead } from '../access/audit.ts';
 import type { Caller } from '../access/caller.ts';
 import { authorizeWholeLines } from '../access/scope.ts';
+import type { AuditAction } from '../base/audit-actions.ts';
 import { Refusal } from '../base/errors.ts';
 import { checkInput, reasonText } from '../base/input.ts';
 import { idCursor, type Page, type PageArgs, pageSize, toPage } from '../base/page.ts';
@@ -104,7 +105,7 @@ function settle(
   deps: Deps,
   caller: Caller,
   refused: RefusedMessage,
-  action: string,
+  action: AuditAction,
   { reason }: Decision,
 ): Promise<boolean> {
   const { id, line, sender, field } = refused;

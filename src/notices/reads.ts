@@ -3,6 +3,7 @@ import type { FilterQuery } from '@mikro-orm/core';
 import { auditRead } from '../access/audit.ts';
 import type { Caller } from '../access/caller.ts';
 import { authorize, onlyLine, type Scope, type ScopeFilter, within } from '../access/scope.ts';
+import type { AuditAction } from '../base/audit-actions.ts';
 import { Refusal } from '../base/errors.ts';
 import { badCursor, idCursor, type Page, type PageArgs, pageSize, toPage } from '../base/page.ts';
 import type { AlertKind, AlertState, Level } from '../base/vocabulary.ts';
@@ -115,7 +116,7 @@ function seqsOf(cursor: string, count: number): number[] {
   return seqs.map(Number);
 }
 
-function audited(deps: Deps, caller: Caller, action: string, page: Page<Notice>): Page<Notice> {
+function audited(deps: Deps, caller: Caller, action: AuditAction, page: Page<Notice>): Page<Notice> {
   const patients = page.nodes.map(({ productLine, patient }) => ({
     line: productLine,
     patientKey: patient?.key ?? null,

@@ -2,6 +2,7 @@
 import { type SelectQueryBuilder, sql as raw } from 'kysely';
 import type { Caller } from '../../access/caller.ts';
 import { authorize } from '../../access/scope.ts';
+import type { AuditAction } from '../../base/audit-actions.ts';
 import { Refusal } from '../../base/errors.ts';
 import { idCursor, type Page, type PageArgs, pageSize, toPage } from '../../base/page.ts';
 import { PIPELINE_STATES, type PipelineState } from '../../base/vocabulary.ts';
@@ -146,7 +147,7 @@ async function newestIds(
     .slice(0, limit);
 }
 
-function audited(deps: Deps, caller: Caller, action: string, pipelines: Pipeline[]): Pipeline[] {
+function audited(deps: Deps, caller: Caller, action: AuditAction, pipelines: Pipeline[]): Pipeline[] {
   auditRead(deps, caller, {
     action,
     patients: pipelines.map(({ lane, patientKey }) => ({ line: lane, patientKey })),

@@ -3,6 +3,7 @@ import type { FilterQuery } from '@mikro-orm/core';
 import { z } from 'zod';
 import { audit } from '../../access/audit.ts';
 import type { Caller } from '../../access/caller.ts';
+import type { AuditAction } from '../../base/audit-actions.ts';
 import { batchesOf } from '../../base/batches.ts';
 import { Refusal } from '../../base/errors.ts';
 import { checkInput, reasonText } from '../../base/input.ts';
@@ -19,10 +20,10 @@ import { logStep } from '../../engine/stages.ts';
 import { endPipeline } from '../../engine/transitions.ts';
 
 const REPAIRS = {
-  REPLAY: { to: 'REPLAYED', from: ['DEAD', 'CLOSED', 'SKIPPED', 'CANCELLED'] },
-  SKIP: { to: 'SKIPPED', from: ['DEAD', ...UNFINISHED_STATES] },
-  CLOSE: { to: 'CLOSED', from: ['DEAD', ...UNFINISHED_STATES] },
-} satisfies Record<string, { to: PipelineState; from: PipelineState[] }>;
+  REPLAY: { action: 'replayPipelines', to: 'REPLAYED', from: ['DEAD', 'CLOSED', 'SKIPPED', 'CANCELLED'] },
+  SKIP: { action: 'skipPipelines', to: 'SKIPPED', from: ['DEAD', ...UNFINISHED_STATES] },
+  CLOSE: { action: 'closePipelines', to: 'CLOSED', from: ['DEAD', ...UNFINISHED_STATES] },
+} satisfies Record<string, { action: AuditAction; to: PipelineState; from: PipelineState[] }>;
 export type Repair = keyof typeof REPAIRS;
 
 export interface Selection {
@@ -179,9 +180,8 @@ async function applyRepair(
   const replays = repair === 'REPLAY' ? due.map((pipeline) => replay(tx, pipeline, why)) : [];
   for (const pipeline of due) {
     endPipeline(tx, pipeline, REPAIRS[repair].to, why);
-    const action = `${repair.toLowerCase()}Pipelines`;
     audit(deps, tx, caller, {
-      action,
+      action: REPAIRS[repair].action,
       line: lane.name,
       subject: pipeline.id,
       patientKey: pipeline.patientKey,

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { audit } from '../../access/audit.ts';
 import type { Caller } from '../../access/caller.ts';
 import { authorize, covers, type Scope } from '../../access/scope.ts';
+import type { AuditAction } from '../../base/audit-actions.ts';
 import { seconds } from '../../base/clock.ts';
 import { Refusal } from '../../base/errors.ts';
 import { checkInput, reasonText } from '../../base/input.ts';
@@ -118,7 +119,7 @@ function record(
   tx: LaneTransaction,
   caller: Caller,
   alert: Alert,
-  action: string,
+  action: AuditAction,
   detail: object,
 ): void {
   audit(deps, tx, caller, {

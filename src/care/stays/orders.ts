@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { audit } from '../../access/audit.ts';
 import type { Caller } from '../../access/caller.ts';
 import { authorize, onlyLine, within } from '../../access/scope.ts';
+import type { AuditAction } from '../../base/audit-actions.ts';
 import { minutes, seconds } from '../../base/clock.ts';
 import { Refusal } from '../../base/errors.ts';
 import { checkInput, reasonText } from '../../base/input.ts';
@@ -132,7 +133,11 @@ function order<Result>(
   engine: Engine,
   caller: Caller,
   { productLine, patientKey }: PatientChoice,
-  change: (changes: StayChanges, stay: Stay, record: (action: string, detail?: object) => void) => Result,
+  change: (
+    changes: StayChanges,
+    stay: Stay,
+    record: (action: AuditAction, detail?: object) => void,
+  ) => Result,
 ): Promise<Result> {
   const scope = authorize(engine, caller, 'answer alerts', { productLine });
   const line = onlyLine(scope);

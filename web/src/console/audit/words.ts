@@ -1,7 +1,8 @@
+import type { AuditAction } from '../../../../src/base/audit-actions.ts';
 import { defineText } from '../../common/text.ts';
 
-/** In the order of the filter. An action that is not here shows by its name. */
-export const useActionNames = defineText<Record<string, string>>({
+/** In the order of the filter. */
+export const useActionNames = defineText<Record<AuditAction, string>>({
   acknowledgeAlert: ['Acknowledged an alert', '确认警报'],
   shelveAlert: ['Shelved an alert', '搁置警报'],
   unshelveAlert: ['Ended a shelf', '取消搁置'],
@@ -14,8 +15,10 @@ export const useActionNames = defineText<Record<string, string>>({
   pauseBreathingLimits: ['Paused breathing limits', '暂停呼吸限值'],
   feed: ['Followed the feed', '订阅警报'],
   patients: ['Listed patients', '查看患者列表'],
+  patientModes: ['Listed modes', '查看患者模式'],
   alert: ['Opened an alert', '查看警报'],
   alerts: ['Listed alerts', '查看警报列表'],
+  alertStories: ['Read what came of alerts', '查看警报经过'],
   notices: ['Listed notices', '查看通知'],
   unreadNotices: ['Listed unread notices', '查看未读通知'],
   vitalTrends: ['Opened trends', '查看趋势'],
@@ -27,12 +30,20 @@ export const useActionNames = defineText<Record<string, string>>({
   closePipelines: ['Closed an analysis', '关闭分析'],
   reviewPipelines: ['Reviewed a late result', '复核迟到结果'],
   reanalyse: ['Asked for a reanalysis', '重新分析'],
+  analyzerComparison: ['Compared the AIs', '查看 AI 对比'],
+  exportAnalyses: ['Exported analyses', '导出分析'],
   sourceStatus: ['Listed unreadable rows', '查看无法读取的数据行'],
   clearBadRows: ['Cleared unreadable rows', '清除无法读取的数据行'],
   refusedMessages: ['Listed refused messages', '查看被拒收的消息'],
   resubmitRefusedMessage: ['Resubmitted a message', '重新提交消息'],
   discardRefusedMessage: ['Discarded a message', '丢弃消息'],
   forgetSender: ['Took a sender out of service', '停用发送方'],
+  reportDeviceAlarm: ['Reported a device alarm', '上报设备报警'],
+  resubmitRejectedAlarm: ['Resubmitted a device alarm', '重新提交设备报警'],
+  discardRejectedAlarm: ['Discarded a device alarm', '丢弃设备报警'],
+  cancelDiagnosis: ['Cancelled a diagnosis', '取消诊断'],
+  giveDiagnosisFeedback: ['Rated a diagnosis', '评价诊断'],
+  approveDiagnosisAction: ['Approved an action', '批准处置措施'],
   placeDevice: ['Placed a device', '设置设备位置'],
   unplaceDevice: ['Withdrew a device’s place', '撤销设备位置'],
   updateSettings: ['Changed a setting', '更改设置'],
@@ -44,6 +55,8 @@ export const useActionNames = defineText<Record<string, string>>({
   updateTerminal: ['Renamed or moved a terminal', '重命名或迁移终端'],
   replaceTerminalLicense: ['Replaced a licence', '更换许可证'],
   revokeTerminal: ['Revoked a terminal', '吊销终端'],
+  takeUpLicence: ['Took up a hospital’s licence', '启用医院许可证'],
+  withdrawLicence: ['Withdrew a hospital’s licence', '撤销医院许可证'],
   bindTerminal: ['Paired a terminal', '配对终端'],
   issueTerminalToken: ['Signed in as a terminal', '终端登录'],
   createApiKey: ['Created a key', '创建密钥'],
