@@ -4,6 +4,7 @@ import { DEFAULT_RULES } from '../../src/config/rules.ts';
 import { DEFAULT_SETTINGS } from '../../src/config/settings.ts';
 
 const PATIENCE_MS = 30_000;
+const CLOCK_SLACK_MS = 10_000;
 const LISTING = {
   location: { wardCode: null, roomId: null, deptCode: null },
   age: null,
@@ -26,9 +27,9 @@ const risesIn = (levels) =>
   levels.filter((level, index) => level === 'CRITICAL' && levels[index - 1] !== level).length;
 
 /** The level after each reading, by the pure steps alone, given when each arrived. */
-function levelsOf(readings) {
+function levelsOf(readings, arrivalOf) {
   const inOrder = readings.toSorted(
-    (a, b) => a.seq - b.seq || a.receivedAt - b.receivedAt || a.time - b.time,
+    (a, b) => a.seq - b.seq || arrivalOf(a) - arrivalOf(b) || a.time - b.time,
   );
   const watch = startWatch(LISTING, inOrder[0].receivedAt);
   return inOrder.map((reading) => {
@@ -43,14 +44,25 @@ const isStrangerUnderReview = (pipelines, key) =>
   isListedForReview({ pipelines }, { key }) &&
   pipelines.every(({ patientKey, wardCode }) => patientKey !== key || wardCode === null);
 
-export function wrongRings({ stored, notices, pipelines }) {
+/** A chunk does not keep the order of arrival. A stamp that cannot be true is of a clock that had stepped. */
+function arrivalsIn({ rows, endedAt }) {
+  const committed = new Map(rows.map(({ marker, committedAt }) => [marker, committedAt]));
+  return ({ receivedAt, values }) => {
+    const committedAt = committed.get(values.marker) ?? receivedAt;
+    return receivedAt < committedAt - CLOCK_SLACK_MS || receivedAt > endedAt ? committedAt : receivedAt;
+  };
+}
+
+export function wrongRings(books) {
+  const { stored, notices, pipelines } = books;
+  const arrivalOf = arrivalsIn(books);
   const clinical = Object.values(notices)
     .flat()
     .filter(({ kind }) => kind === 'CLINICAL');
   const byPatient = Map.groupBy(clinical, ({ patient }) => patient.key);
   return [...Map.groupBy(stored, ({ patientKey }) => patientKey)].flatMap(([key, readings]) => {
     const own = byPatient.get(key) ?? [];
-    const due = risesIn(levelsOf(readings));
+    const due = risesIn(levelsOf(readings, arrivalOf));
     const rises = risesIn(own.map(({ level }) => level));
     if (due > 0 && !own.some((notice) => isCritical(notice) && notice.rings))
       return isStrangerUnderReview(pipelines, key) ? [] : [`${key}'s crisis never rang`];
