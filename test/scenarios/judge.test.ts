@@ -1,5 +1,7 @@
 // The clinical rules through a live server, at a monitor's pace.
 import { expect, test } from 'vitest';
+import { appendReadings } from '../../src/care/log/append.ts';
+import { reportInput } from '../../src/notices/status/source.ts';
 import {
   acknowledge,
   minutes,
@@ -232,4 +234,22 @@ test("a shadow line's alert is not handed over to a live one", async () => {
     (await ward.admin.request('{ patients(productLine: "ANES") { nodes { level } } }')).patients.nodes,
   ).toEqual([]);
   expect((await ward.status()).headSeq).toBe(0);
+});
+
+test('after an outage the source is OK only once the readings that it held back are judged', async () => {
+  await using hospital = await startHospital();
+  hospital.admit('P1');
+  await hospital.assess('P1', 'NONE');
+  const [{ deps, jobs }] = hospital.apps;
+  await jobs.pause();
+  const source = async () => (await hospital.status()).source;
+
+  await reportInput(deps, 'ICU', 'source', { problems: [], caughtUpAt: hospital.clock.now() - 60_000 });
+  expect(await source()).toBe('DEGRADED');
+  await appendReadings(deps, 'ICU', [{ patientKey: 'P1', time: hospital.clock.now(), values: { hr: 71 } }]);
+  await reportInput(deps, 'ICU', 'source', { problems: [] });
+  expect(await source()).toBe('DEGRADED');
+
+  await hospital.runJobs();
+  expect(await source()).toBe('OK');
 });

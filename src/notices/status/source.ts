@@ -49,6 +49,7 @@ const selectProgress = prepared((sql, { line }: { line: string }) =>
       join.onRef('next.line', '=', 'log.line').on('next.seq', '=', (eb) => eb('log.judgedSeq', '+', 1)),
     )
     .select(['log.judgedAt', 'next.at as waitingSince', 'log.reviewMs', 'log.unseenReadings'])
+    .select(['log.headSeq', 'log.judgedSeq'])
     .select(['report.input', 'report.at', 'report.down', 'report.caughtUpAt', 'report.problems'])
     .where('log.line', '=', line),
 );
@@ -81,11 +82,23 @@ export async function readSourceHealth(engine: Needs, line: string): Promise<Sou
   const lagMs = Math.max(0, ...inputs.map((input) => input.lagMs)) + judge.lagMs;
   const problems = parts.flatMap((part) => part.problems);
   const allowed = PATIENCE + Math.max(0, seconds(engine.lanes.settings(line).pollSeconds - 1));
-  if (lagMs > allowed && !parts.some(({ down }) => down))
+  const isLate = awaitsJudge(engine, line, lagMs > allowed || inputs.some(({ down }) => down), rows);
+  if (isLate && !parts.some(({ down }) => down))
     problems.push('Readings have waited over 10 s to be judged. The newest go first.');
   const health = HEALTHS[parts.some(({ down }) => down) ? 2 : problems.length > 0 ? 1 : 0];
   const { reviewMs = null, unseenReadings = 0 } = rows[0] ?? {};
   return { health, lagSeconds: lagMs / 1000, problems, reviewMs, unseenReadings };
+}
+
+/** For each line, the last batch that may hold late readings. It is Infinity while they are still coming. */
+const backlogs = new WeakMap<Database, Map<string, number>>();
+
+/** An input that catches up has only appended its late readings. A crisis among them has yet to ring. */
+function awaitsJudge({ db }: Needs, line: string, isBehind: boolean, [log]: Progress): boolean {
+  const ofLines = backlogs.getOrInsertComputed(db, () => new Map());
+  const through = isBehind ? Infinity : Math.min(ofLines.get(line) ?? 0, log?.headSeq ?? 0);
+  ofLines.set(line, through);
+  return (log?.judgedSeq ?? 0) < through;
 }
 
 /** Whether readings are coming in as they are written, so that a patient's silence is their own. */
