@@ -241,15 +241,17 @@ test('after an outage the source is OK only once the readings that it held back 
   hospital.admit('P1');
   await hospital.assess('P1', 'NONE');
   const [{ deps, jobs }] = hospital.apps;
-  await jobs.pause();
-  const source = async () => (await hospital.status()).source;
-
-  await reportInput(deps, 'ICU', 'source', { problems: [], caughtUpAt: hospital.clock.now() - 60_000 });
-  expect(await source()).toBe('DEGRADED');
-  await appendReadings(deps, 'ICU', [{ patientKey: 'P1', time: hospital.clock.now(), values: { hr: 71 } }]);
-  await reportInput(deps, 'ICU', 'source', { problems: [] });
-  expect(await source()).toBe('DEGRADED');
-
   await hospital.runJobs();
-  expect(await source()).toBe('OK');
+  await jobs.stop();
+  async function afterOutageWith(readings) {
+    await reportInput(deps, 'ICU', 'source', { problems: [], caughtUpAt: hospital.clock.now() - 60_000 });
+    expect((await hospital.status()).source).toBe('DEGRADED');
+    await appendReadings(deps, 'ICU', readings);
+    await reportInput(deps, 'ICU', 'source', { problems: [] });
+    return (await hospital.status()).source;
+  }
+
+  expect(await afterOutageWith([])).toBe('OK');
+  const heldBack = { patientKey: 'P1', time: hospital.clock.now(), values: { spo2: 70 } };
+  expect(await afterOutageWith([heldBack])).toBe('DEGRADED');
 });
