@@ -14,6 +14,12 @@ const MARKS_PER_HOLD = 15;
 
 export const startTally = (): Tally => ({ lead: 0, marks: [], lastTime: 0, lastVote: 0 });
 
+/** Moves what it has counted along with a clock that has jumped. */
+export function shift(tally: Tally, by: number): void {
+  for (const mark of tally.marks) mark[0] += by;
+  tally.lastTime += by;
+}
+
 /** Counts a sample, and tells whether what it shows has now held. */
 export function count(tally: Tally, shows: boolean, time: number, hold: number): boolean {
   const { marks } = tally;

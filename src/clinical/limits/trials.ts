@@ -3,7 +3,7 @@ import { minutes, seconds } from '../../base/clock.ts';
 import type { Level } from '../../base/vocabulary.ts';
 import type { Sample } from '../admit/signals.ts';
 import { type Policy, staleTime } from '../policy.ts';
-import { count, startTally, type Tally } from './hold.ts';
+import { count, shift, startTally, type Tally } from './hold.ts';
 import { isPast, type Limit, type VitalLimits } from './limit.ts';
 import type { Plan } from './plan.ts';
 
@@ -83,8 +83,14 @@ function testLimit(trials: Trials, limit: Limit, sample: Sample, at: number, pol
   let trial: Trial | undefined;
   for (const open of trials.open) if (open.limit.id === limit.id) trial = open;
   if (trial && at >= trial.staleAt && !(trial.begun && past)) {
-    close(trials, trial, at);
-    trial = undefined;
+    // If by the source's clock no sample is missing, it is ours that jumped, and the hold goes on.
+    const step = sample.sourceTime - trial.newest.sourceTime;
+    if (past && step > 0 && step < trial.staleAt - trial.heardAt)
+      shift(trial.tally, sample.time - trial.newest.time - step);
+    else {
+      close(trials, trial, at);
+      trial = undefined;
+    }
   }
   if (!trial && !past) return;
   trial ??= begin(trials, limit, sample);

@@ -36,6 +36,15 @@ describe.each([1, 5, 60])('at a pace of %d s', (pace) => {
   });
 });
 
+test.each([5, 10])('a hold goes on when our own clock is put right %d s into it', (into) => {
+  const behind = minutes(26);
+  const bed = bedside({ pace: 1 }).run(minutes(5), {}, behind).begin().run(into, { spo2: 78 }, behind);
+  bed.policy.now += behind * 1000;
+  bed.run(30, { spo2: 78 });
+
+  expect(bed.sounds).toMatchObject([{ level: 'CRITICAL', after: behind + 15 }]);
+});
+
 test('the first cuff after the clock was set back counts', () => {
   const noLine = { sbp: null, dbp: null, map: null };
   const bed = bedside()
