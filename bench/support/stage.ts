@@ -57,7 +57,7 @@ export async function setStage({ field, places: placeCount, each }) {
       alg: 'HS256',
     });
     terminal.tokens = {
-      own: await tokens.sign(terminal.id, Date.now()),
+      own: await tokens.sign(terminal.id, 0, Date.now()),
       peer: await claims.sign(Buffer.from(env.tokenSecret)),
     };
   }
