@@ -7,7 +7,7 @@ import { round } from '../support/measure.ts';
 /** A page that has asked nothing for this long is complete. */
 const QUIET_MS = 400;
 
-/** Each page is opened once, with nothing in the browser's cache. */
+/** Each page is opened with nothing in the browser's cache or MySQL's, and then again. */
 export async function timeScreens(url, token) {
   await using browser = await chromium.launch({ executablePath: await ensureProgram('chromium') });
   const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, locale: 'en-GB' });
@@ -27,17 +27,17 @@ export async function timeScreens(url, token) {
   await page.keyboard.press('Enter');
   await page.getByRole('navigation').waitFor();
   await sleep(2000);
-  const rows = [];
-  for (const link of await page.getByRole('navigation').getByRole('link').all()) {
+  async function open(link) {
     await link.focus();
     const pressedAt = (answeredAt = performance.now());
     await page.keyboard.press('Enter');
     while (!isComplete()) await sleep(20);
-    rows.push({
-      read: `console: ${await link.innerText()}`,
-      'first ms': round(answeredAt - pressedAt),
-      target: 500,
-    });
+    return round(answeredAt - pressedAt);
   }
+  const links = await page.getByRole('navigation').getByRole('link').all();
+  const rows = [];
+  for (const link of links)
+    rows.push({ read: `console: ${await link.innerText()}`, 'first ms': await open(link), target: 500 });
+  for (const [index, link] of links.entries()) rows[index]['again ms'] = await open(link);
   return rows;
 }
