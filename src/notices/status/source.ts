@@ -79,7 +79,9 @@ export async function readSourceHealth(engine: Needs, line: string): Promise<Sou
   const { rows } = await selectProgress(engine.db.sql, { line });
   const [inputs, judge] = [inputsOf(engine, line, rows), judgeOf(engine, line, rows)];
   const parts = [...inputs, judge];
-  const lagMs = Math.max(0, ...inputs.map((input) => input.lagMs)) + judge.lagMs;
+  const inputLagMs = Math.max(0, ...inputs.map((input) => input.lagMs));
+  // A judge that is away has usually taken the poll with it, and that time counts once.
+  const lagMs = judge.down ? Math.max(inputLagMs, judge.lagMs) : inputLagMs + judge.lagMs;
   const problems = parts.flatMap((part) => part.problems);
   const allowed = PATIENCE + Math.max(0, seconds(engine.lanes.settings(line).pollSeconds - 1));
   const isLate = awaitsJudge(engine, line, lagMs > allowed || inputs.some(({ down }) => down), rows);
