@@ -17,7 +17,7 @@ export async function openHospital({
   table = 'wide',
   patients = 200,
   callSeconds = () => 5 + 25 * Math.random(),
-  challenger = undefined,
+  challenger,
 }) {
   await using stack = new AsyncDisposableStack();
   const storage = stack.use(await createStorage(profile));

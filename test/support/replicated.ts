@@ -85,7 +85,7 @@ export async function startSentinels(stack) {
     servers,
     sentinels,
     untilFollowed,
-    async master() {
+    master: async () => {
       const [, port] = await askRedis(sentinels[2], 'sentinel', 'get-master-addr-by-name', 'ward');
       return servers.find((server) => server.port === Number(port));
     },
