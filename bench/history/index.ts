@@ -50,6 +50,8 @@ export async function history({ folder = '.wardbell/bench-history', dayCount = 3
     writeFileSync(rolledUp, '');
   }
 
+  // An earlier run's terminals would hold their names.
+  for (const table of ['notice_read', 'terminal']) await db.query('delete from ??', [table]);
   // Both have been there all year. One has read all but a hundredth of what rang, and the other nothing.
   const [reader, idler] = [
     await tokenFor(server, { wardCode: 'W1', name: 'Reader' }),
