@@ -52,6 +52,7 @@ export interface App {
   url: string;
   deps: Deps;
   jobs: JobRunner | null;
+  workers: PipelineWorker[];
   /** Where each line listens for HL7. */
   hl7Ports: Record<string, number>;
   /** Resolves if a newer version migrates the database. This one must then be stopped. */
@@ -90,6 +91,7 @@ export async function startApp(config: Config, options: AppOptions = {}): Promis
       url: server.url,
       deps,
       jobs: null,
+      workers: [],
       hl7Ports: {},
       superseded: watchFormat(deps, atStop),
       stop,
@@ -100,7 +102,8 @@ export async function startApp(config: Config, options: AppOptions = {}): Promis
       atStop(() => queue.close());
       probes.queue = () => queue.health();
       for (const line of Object.keys(config.lines)) await outlastOutage(log, () => followShadow(deps, line));
-      if (roles.includes('workers')) await startWorkers(deps, queue, instanceId, probes, atStop);
+      if (roles.includes('workers'))
+        app.workers = await startWorkers(deps, queue, instanceId, probes, atStop);
       if (roles.includes('jobs')) app.jobs = await startJobs(deps, queue, instanceId, atStop);
     }
     if (roles.includes('api')) app.hl7Ports = await startListening(deps, atStop);
@@ -179,7 +182,7 @@ async function startWorkers(
   id: string,
   probes: Probes,
   atStop: AtStop,
-): Promise<void> {
+): Promise<PipelineWorker[]> {
   const workers = deps.lanes.names.map((name) => new PipelineWorker(deps, queue, deps.lanes.get(name), id));
   atStop(() => Promise.all(workers.map((worker) => worker.stop())));
   if (deps.config.devices?.kafka) {
@@ -187,6 +190,7 @@ async function startWorkers(
     atStop(() => consumer.stop());
     probes.kafka = () => consumer.health();
   }
+  return workers;
 }
 
 async function startListening(deps: Deps, atStop: AtStop): Promise<App['hl7Ports']> {

@@ -34,7 +34,7 @@ export class PipelineWorker {
   readonly #id: string;
   readonly #turns = new Repeater(() => this.#takeTurn());
   readonly #retry = setTimeout(() => void this.#turns.run(), RETRY_MS);
-  readonly #renewals = setInterval(() => void this.#renewLeases(), RENEW_MS);
+  readonly #renewals = setInterval(() => void this.renewLeases(), RENEW_MS);
   /** Delivered since the last turn began. */
   readonly #inbox: Delivery[] = [];
   /** Waiting for a slot, by pipeline id, oldest first. */
@@ -59,7 +59,7 @@ export class PipelineWorker {
     });
   }
 
-  #renewLeases(): Promise<void> {
+  renewLeases(): Promise<void> {
     this.#renewalDue = true;
     return this.#turns.run();
   }

@@ -47,6 +47,8 @@ test('a clock that jumps ahead, or back, takes no call from the worker that is m
   hospital.chart('P1');
   await hospital.until(1, 'RUNNING');
 
+  // No renewal comes between a jump and the sweep.
+  hospital.apps[0].workers = [];
   for (const step of [60, -120]) await hospital.advance(minutes(step));
   answer.resolve({ level: 'NONE' });
 

@@ -207,6 +207,7 @@ export async function startHospital({
       await Promise.all(apps.map((app) => app.jobs?.pause()));
       offset += seconds * 1000;
       meanwhile();
+      await Promise.all(apps.flatMap((app) => app.workers.map((worker) => worker.renewLeases())));
       for (const app of apps) await app.deps.lanes.refresh();
       await hospital.runJobs();
       for (const app of apps) await app.jobs?.start();
